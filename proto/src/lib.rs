@@ -1,0 +1,6 @@
+//! The `pinwheel.v1` messages, and with the `grpc` feature its clients and servers.
+
+include!(concat!(env!("OUT_DIR"), "/pinwheel.v1.rs"));
+
+/// What server reflection serves.
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
