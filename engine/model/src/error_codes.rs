@@ -34,6 +34,15 @@ codes! {
     ProjectUnknown "E_PROJECT_UNKNOWN" NotFound "No stored project has this id.";
     RevisionStale "E_REVISION_STALE" Conflict "The project changed since the revision that this save is based on.";
     ServiceUnavailable "E_SERVICE_UNAVAILABLE" Unavailable "A service, or the store behind it, does not answer.";
+    ImportUnsupported "E_IMPORT_UNSUPPORTED" Unsupported "The file is not in a format that Pinwheel reads for this kind of asset.";
+    ImportFailed "E_IMPORT_FAILED" Invalid "The font, sound or archive is damaged or cut off.";
+    BodyTooLarge "E_BODY_TOO_LARGE" TooLarge "The request or the file is larger than the server takes.";
+    RouteUnknown "E_ROUTE_UNKNOWN" NotFound "The server has nothing for this method and path.";
+    OriginRefused "E_ORIGIN_REFUSED" Forbidden "The request names a foreign host, or comes from a page of another site.";
+    Protocol "E_PROTOCOL" Invalid "A WebSocket message is unreadable or out of order.";
+    SessionUnknown "E_SESSION_UNKNOWN" NotFound "No running session has this id.";
+    SessionRunning "E_SESSION_RUNNING" Conflict "A real-time session can be stepped only while it is held.";
+    ListenFailed "E_LISTEN_FAILED" Unavailable "A process could not listen on its address.";
     Io "E_IO" Internal "A file could not be read or written.";
     Internal "E_INTERNAL" Internal "A fault in Pinwheel itself.";
 }

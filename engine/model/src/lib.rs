@@ -1,3 +1,35 @@
-mod error;
+//! The project document: its schemas, its JSON form, and the edits that change it.
 
+mod compose;
+mod containers;
+mod edit;
+mod error;
+mod file;
+mod format;
+mod graph;
+mod id;
+mod key;
+mod object;
+mod project;
+mod property;
+mod resolve;
+pub mod types;
+mod value;
+
+pub use compose::CopiedObjects;
+pub use containers::TemplateLevel;
+pub use edit::{Edit, NewObject, Parenting};
 pub use error::{Code, Error, ErrorClass, Result};
+pub use file::FileKind;
+pub use format::{FORMAT, Loaded, load, load_graph, parse_json, utf8};
+pub use graph::{
+    Category, Edge, Graph, GraphKind, Node, NodeCatalog, NodeSpec, Port, PortKind, PortRef, Ports, Wiring,
+};
+pub use id::{Id, IdSource};
+pub use key::Key;
+pub use object::{InstanceEdit, InstanceEdits, Object, ObjectTree, Position};
+pub use project::{Asset, Frame, Place, Project};
+pub use property::{Kind, MAX_COORDINATE, Property, Schema, Slot};
+pub use resolve::{ResolvedObject, ResolvedScene};
+pub use types::AssetType;
+pub use value::{Bag, Value};

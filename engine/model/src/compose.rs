@@ -1,0 +1,204 @@
+//! Larger operations on objects, each planned as one ordinary edit.
+
+use crate::project::unknown;
+use crate::types::{container, placeable};
+use crate::{Asset, Code, Edit, Error, Id, IdSource, InstanceEdit, NewObject, Object, Position, Project, Result};
+use pinwheel_geometry::{DVec2, Pose, Rect};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Objects with everything below them, parents first. The topmost are posed in world space.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CopiedObjects {
+    objects: Vec<Object>,
+    /// The parent that each topmost object had.
+    parents: BTreeMap<Id, Id>,
+}
+
+impl CopiedObjects {
+    pub fn centre(&self) -> DVec2 {
+        let topmost = self.objects.iter().filter(|object| object.parent_id.is_none());
+        Rect::around(topmost.map(|object| object.position.xy())).unwrap_or_default().centre()
+    }
+}
+
+impl Project {
+    /// Those of `ids` that are not below another of them, in hierarchy order.
+    pub fn topmost(&self, holder: &Asset, ids: &BTreeSet<Id>) -> Vec<Id> {
+        let scene = crate::ResolvedScene::new(self, holder);
+        let (mut found, mut next) = (Vec::new(), 0);
+        for (index, object) in scene.objects.iter().enumerate() {
+            if index >= next && ids.contains(&object.id) {
+                found.push(object.id.clone());
+                next = scene.subtree(index).end;
+            }
+        }
+        found
+    }
+
+    pub fn copy_objects(&self, holder: &Asset, ids: &BTreeSet<Id>) -> CopiedObjects {
+        let (mut objects, mut parents) = (Vec::new(), BTreeMap::new());
+        for id in self.topmost(holder, ids) {
+            let mut family = self.family(&id);
+            let Some(top) = family.first_mut() else { continue };
+            *top = self.repose(top, self.world_of(top.parent_id.as_ref()), self.world_of(None));
+            parents.extend(top.parent_id.take().map(|parent| (id, parent)));
+            objects.extend(family);
+        }
+        CopiedObjects { objects, parents }
+    }
+
+    /// Pastes moved by `offset`, under their old parents where those are in `holder`. Also gives the topmost copies.
+    pub fn paste_objects(
+        &self,
+        holder: &Id,
+        copied: &CopiedObjects,
+        offset: DVec2,
+        ids: &mut IdSource,
+    ) -> Result<(Edit, Vec<Id>)> {
+        let fresh: BTreeMap<_, _> = copied.objects.iter().map(|object| (&object.id, ids.fresh())).collect();
+        let (mut edits, mut topmost) = (Vec::new(), Vec::new());
+        for original in &copied.objects {
+            self.check_placement(holder, &original.asset_id)?;
+            let mut copy = match &original.parent_id {
+                Some(parent) => Object { parent_id: fresh.get(parent).cloned(), ..original.clone() },
+                None => {
+                    let parent = copied
+                        .parents
+                        .get(&original.id)
+                        .filter(|parent| self.holder_of_stored(parent).as_ref() == Ok(holder));
+                    topmost.push(fresh[&original.id].clone());
+                    Object {
+                        parent_id: parent.cloned(),
+                        ..self.repose(original, (Pose::at(offset), 0.0), self.world_of(parent))
+                    }
+                }
+            };
+            copy.id = fresh[&original.id].clone();
+            edits.push(Edit::AddObject(NewObject::copy_of(copy, holder, None)));
+        }
+        Ok((Edit::batch(edits), topmost))
+    }
+
+    /// Moves objects into a new container `asset`, and leaves one `placement` of it at their centre.
+    pub fn create_container(
+        &self,
+        holder: &Asset,
+        ids: &BTreeSet<Id>,
+        name: &str,
+        asset: &Id,
+        placement: &Id,
+    ) -> Result<Edit> {
+        let topmost = self.topmost(holder, ids);
+        topmost.iter().try_for_each(|id| self.holder_of_stored(id).map(drop))?;
+        let tops: Vec<_> = topmost.iter().filter_map(|id| holder.objects.get(id)).collect();
+        let Some(first) = tops.first() else {
+            return Err(Error::new(Code::EditRefused, "Select the objects that the container should hold."));
+        };
+        let parent = first.parent_id.as_ref().filter(|_| tops.iter().all(|top| top.parent_id == first.parent_id));
+        let (parent_pose, parent_z) = self.world_of(parent);
+        let local_positions = tops.iter().map(|top| parent_pose.local_point(self.world_of(Some(&top.id)).0.position));
+        let position = Position::tidy(Rect::around(local_positions).unwrap_or_default().centre(), 0.0);
+        let origin = (parent_pose.then(&Pose::at(position.xy())), parent_z);
+
+        let mut edits = vec![Edit::add_asset(asset, &container::TYPE, name)];
+        edits.extend(topmost.iter().rev().map(Edit::remove));
+        let index = holder.objects.children(parent).iter().position(|sibling| *sibling == first.id);
+        let mut shifts = BTreeMap::new();
+        for top in tops {
+            let mut family = self.family(&top.id);
+            family[0] = Object { parent_id: None, ..self.repose(top, self.world_of(top.parent_id.as_ref()), origin) };
+            shifts.extend(family.iter().map(|object| (object.id.as_path(), Default::default())));
+            shifts.insert(top.id.as_path(), family[0].position.xyz() - top.position.xyz());
+            edits.extend(family.into_iter().map(|object| Edit::AddObject(NewObject::copy_of(object, asset, None))));
+        }
+        edits.push(Edit::AddObject(NewObject {
+            position,
+            parent_id: parent.cloned(),
+            index,
+            ..NewObject::new(&holder.id, placement, asset)
+        }));
+        edits.extend(self.follow_instance_edits(holder, &shifts, &format!("{}/", placement.as_path())));
+        Ok(Edit::batch(edits))
+    }
+
+    /// Turns a placed container's content into stored objects with the ids that it showed.
+    pub fn unpack(&self, id: &Id) -> Result<(Edit, Vec<Id>)> {
+        self.holder_of_stored(id)?;
+        let (holder, placement) = self.stored_object(id).ok_or_else(|| unknown("object", id))?;
+        let Some(template) = self.asset_of(&container::TYPE, &placement.asset_id) else {
+            return Err(Error::new(Code::EditRefused, format!("{} is not a placed container.", placement.name)));
+        };
+        let parent = placement.parent_id.as_ref();
+        let first_index = holder.objects.children(parent).iter().position(|sibling| sibling == id).unwrap_or_default();
+        let content = template.objects.children(None).iter().map(|inner| id.content(inner));
+        let topmost: Vec<_> = content.chain(holder.objects.children(Some(id)).iter().cloned()).collect();
+
+        let (mut edits, mut shifts) = (vec![Edit::remove(id)], BTreeMap::new());
+        for (offset, top) in topmost.iter().enumerate() {
+            let mut family = self.family(top).into_iter();
+            let Some(old) = family.next() else { continue };
+            let mut top = Object {
+                parent_id: parent.cloned(),
+                ..self.repose(&old, self.world_of(Some(id)), self.world_of(parent))
+            };
+            if !self.is_enabled(placement) {
+                top.overrides.insert(placeable::ENABLED.key.into(), false.into());
+            }
+            shifts.insert(top.id.as_path(), top.position.xyz() - old.position.xyz());
+            edits.push(Edit::AddObject(NewObject::copy_of(top, &holder.id, Some(first_index + offset))));
+            edits.extend(family.map(|object| Edit::AddObject(NewObject::copy_of(object, &holder.id, None))));
+        }
+        edits.extend(self.follow_instance_edits(holder, &shifts, ""));
+        Ok((Edit::batch(edits), topmost))
+    }
+
+    /// An object and what is stored below it, at whichever level it is stored. Content of placements is left out.
+    fn family(&self, id: &Id) -> Vec<Object> {
+        let stored = self.template_levels(id).pop().map_or_else(|| id.clone(), |level| level.object);
+        let Some((holder, _)) = self.stored_object(&stored) else { return Vec::new() };
+        let placement = id.len().checked_sub(stored.len() + 1).map(|end| Id::from(&id[..end]));
+        let shown = |object: &Object| match &placement {
+            Some(placement) => Some(self.object(&placement.content(&object.id))?.into_owned()),
+            None => Some(object.clone()),
+        };
+        holder.objects.walk_from(std::slice::from_ref(&stored)).filter_map(|(_, object)| shown(object)).collect()
+    }
+
+    /// Keeps placements' edits on the objects of `template` that gain `prefix` in their path and shift by `shifts`.
+    fn follow_instance_edits(
+        &self,
+        template: &Asset,
+        shifts: &BTreeMap<String, pinwheel_geometry::DVec3>,
+        prefix: &str,
+    ) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for placement in self.assets().flat_map(|holder| holder.objects.all()) {
+            for (path, edit) in &placement.instance_edits {
+                let levels = self.template_levels(&placement.id.content(&Id::from_path(path)));
+                let Some(inner) =
+                    levels.iter().find(|level| level.container == template.id).map(|level| level.object.as_path())
+                else {
+                    continue;
+                };
+                if !shifts.contains_key(&inner) && !Id::splits(&inner).any(|(above, _)| shifts.contains_key(above)) {
+                    continue;
+                }
+                let shift = shifts.get(&inner).copied().unwrap_or_default();
+                let shifted = crate::edit::AXES.0.iter().zip(shift.to_array()).filter_map(|(axis, shift)| {
+                    Some((
+                        axis.key.to_owned(),
+                        axis.kind.coerce(&(edit.position.get(axis.key)?.number() + shift).into())?,
+                    ))
+                });
+                let path = format!("{}{prefix}{inner}", &path[..path.len() - inner.len()]);
+                edits.push(Edit::SetInstanceEdit {
+                    id: placement.id.clone(),
+                    path,
+                    edit: InstanceEdit { position: shifted.collect(), ..edit.clone() },
+                });
+            }
+        }
+        edits
+    }
+}

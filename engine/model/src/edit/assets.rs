@@ -1,0 +1,80 @@
+use super::transaction::{checked_name, refused, slot_in};
+use super::values::sparse_bag;
+use super::{Edit, Transaction};
+use crate::types::{Content, frame};
+use crate::{Asset, AssetType, Bag, Frame, Id, Place, Result};
+
+impl Transaction<'_> {
+    pub(super) fn add_asset(
+        &mut self,
+        id: &Id,
+        asset_type: &str,
+        name: &str,
+        properties: &Bag,
+        index: Option<usize>,
+    ) -> Result<()> {
+        let (asset_type, name) = (AssetType::find(asset_type)?, checked_name(name)?);
+        let properties = sparse_bag(properties, |key| Ok(asset_type.schema.property(key)?.kind))?;
+        self.claim(id, Place::Asset)?;
+        let (objects, graph, frames) = Default::default();
+        let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames };
+        let assets = &mut self.project.assets;
+        assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());
+        Ok(())
+    }
+
+    pub(super) fn remove_asset(&mut self, id: &Id) {
+        let doomed_in = |holder: &Asset| {
+            let doomed = holder.objects.all().filter(|object| object.asset_id == *id || holder.id == *id);
+            (holder.id.clone(), doomed.map(|object| object.id.clone()).collect::<Vec<_>>())
+        };
+        for (holder, objects) in self.project.assets().map(doomed_in).collect::<Vec<_>>() {
+            self.remove_objects(&holder, &objects);
+        }
+        while let Some(node) = self.project.assets[id].graph.nodes.keys().next_back().cloned() {
+            self.remove_node(id, &node);
+        }
+        while let Some(frame) = self.project.assets[id].frames.keys().next_back().cloned() {
+            self.remove_frame(id, &frame);
+        }
+        self.project.places.remove(id);
+        if let Some((index, id, asset)) = self.project.assets.shift_remove_full(id) {
+            let (name, properties) = (asset.name.clone(), asset.properties.clone());
+            self.undo.push(Edit::AddAsset {
+                id,
+                asset_type: asset.asset_type.id.into(),
+                name,
+                properties,
+                index: Some(index),
+            });
+        }
+    }
+
+    pub(super) fn add_frame(
+        &mut self,
+        texture: &Id,
+        id: &Id,
+        name: &str,
+        properties: &Bag,
+        index: Option<usize>,
+    ) -> Result<()> {
+        if self.project.require(texture)?.asset_type.content != Content::Frames {
+            return Err(refused("Only a texture has frames."));
+        }
+        let properties = sparse_bag(properties, |key| Ok(frame::SCHEMA.property(key)?.kind))?;
+        let frame = Frame { id: id.clone(), name: checked_name(name)?, properties };
+        self.claim(id, Place::Frame(texture.clone()))?;
+        let frames = &mut self.project.asset_mut(texture).frames;
+        frames.shift_insert(slot_in(frames.len(), index), id.clone(), frame);
+        Ok(())
+    }
+
+    pub(super) fn remove_frame(&mut self, texture: &Id, id: &Id) {
+        self.project.places.remove(id);
+        if let Some((index, id, Frame { name, properties, .. })) =
+            self.project.asset_mut(texture).frames.shift_remove_full(id)
+        {
+            self.undo.push(Edit::AddFrame { texture: texture.clone(), id, name, properties, index: Some(index) });
+        }
+    }
+}

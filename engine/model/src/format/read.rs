@@ -1,0 +1,231 @@
+//! Loading replays the document as edits, so whatever loads obeys the same rules as whatever is edited.
+
+use super::fields::{Fields, Repairs};
+use super::{FORMAT, parse_json};
+use crate::edit::{AXES, Transaction};
+use crate::types::{Content, frame, settings};
+use crate::{
+    AssetType, Code, Edge, Edit, Error, Graph, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog, PortRef,
+    Position, Project, Result, Schema,
+};
+use serde_json::Value as Json;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub project: Project,
+    /// What was dropped or coerced, each with its path.
+    pub repairs: Vec<Error>,
+}
+
+pub fn load(bytes: &[u8], nodes: &NodeCatalog) -> Result<Loaded> {
+    let (json, repairs) = (parse_json::<Json>(bytes)?, Repairs::default());
+    let root = Fields::new(&json, String::new(), &repairs)?;
+    check_format(&root)?;
+    // A server's answer lists its own repairs beside the document, and may be sent back as it is.
+    root.expect_only(&["format", "id", "revision", "name", "settings", "assets", "repairs"]);
+
+    let mut project = Project::empty();
+    project.id = root.get("id").and_then(Json::as_str).unwrap_or_default().to_owned();
+    project.revision =
+        root.get("revision").map_or(Some(0), whole_number).ok_or_else(|| root.invalid("revision", "a whole number"))?;
+    project.name = root.name("Untitled");
+    Reader { edits: Transaction::new(&mut project, nodes), nodes }.document(&root)?;
+    Ok(Loaded { project, repairs: repairs.take() })
+}
+
+/// Reads the `graph` of an asset of this type on its own. With nobody to report repairs to, it refuses instead.
+pub fn load_graph(bytes: &[u8], asset_type: &AssetType, nodes: &NodeCatalog) -> Result<Graph> {
+    let Content::Graph(kind) = asset_type.content else {
+        return Err(Error::new(Code::ParamsInvalid, format!("A {} has no graph.", asset_type.id)));
+    };
+    let (json, repairs) = (parse_json::<Json>(bytes)?, Repairs::default());
+    let (mut project, id) = (Project::empty(), Id::from("-"));
+    let mut reader = Reader { edits: Transaction::new(&mut project, nodes), nodes };
+    reader.edits.run(&Edit::add_asset(&id, asset_type, asset_type.label))?;
+    reader.graph(&id, kind, &Fields::new(&json, String::new(), &repairs)?)?;
+    repairs.take().into_iter().next().map_or_else(|| Ok(std::mem::take(&mut project.asset_mut(&id).graph)), Err)
+}
+
+fn whole_number(json: &Json) -> Option<u64> {
+    json.as_u64()
+        .or_else(|| json.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|number| number as u64))
+}
+
+fn check_format(root: &Fields) -> Result<()> {
+    match root.get("format").and_then(whole_number) {
+        Some(format) if format > FORMAT => {
+            let message =
+                format!("The project has format {format}, and this version of Pinwheel reads up to {FORMAT}.");
+            Err(Error::new(Code::SceneVersion, message).at("/format").hint("Update Pinwheel to open it."))
+        }
+        Some(FORMAT) if root.get("assets").is_some() => Ok(()),
+        Some(FORMAT) => Err(root.invalid("assets", "a list")),
+        _ => Err(root.invalid("format", &format!("{FORMAT}, as in every Pinwheel project"))),
+    }
+}
+
+fn kinds(schema: Schema) -> impl Fn(&str) -> Result<Kind> {
+    move |key| Ok(schema.property(key)?.kind)
+}
+
+struct Reader<'a> {
+    edits: Transaction<'a>,
+    nodes: &'a NodeCatalog,
+}
+
+impl Reader<'_> {
+    fn run(&mut self, at: &Fields, edit: Edit) -> Result<()> {
+        self.edits.run(&edit).map_err(|error| error.at(&at.path))
+    }
+
+    fn document(&mut self, root: &Fields) -> Result<()> {
+        for (key, value) in root.bag("settings", kinds(settings::SCHEMA))? {
+            self.run(root, Edit::Set { id: None, key, value: Some(value) })?;
+        }
+        let assets = root.list("assets")?;
+        let contents = assets.iter().map(|asset| self.asset(asset)).collect::<Result<Vec<_>>>()?;
+        let mut objects = Vec::new();
+        for (asset, (id, content)) in assets.iter().zip(contents) {
+            match content {
+                Content::Nothing => {}
+                Content::Objects => objects.extend(self.objects(&id, asset.list("objects")?)?),
+                Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(&id, kind, &graph))?,
+                Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(&id, frame))?,
+            }
+        }
+        self.edits.project.check_woven_size()?;
+        objects.iter().try_for_each(|object| self.instance_edits(object))?;
+        self.edits.tidy()
+    }
+
+    fn asset(&mut self, asset: &Fields) -> Result<(Id, Content)> {
+        let id = asset.id("id")?;
+        let asset_type = AssetType::find(asset.text("type")?).map_err(|error| error.at(asset.path_of("type")))?;
+        let content_key = match asset_type.content {
+            Content::Nothing => "id",
+            Content::Objects => "objects",
+            Content::Graph(_) => "graph",
+            Content::Frames => "frames",
+        };
+        asset.expect_only(&["id", "name", "type", "properties", content_key]);
+        let (name, properties) = (asset.name(asset_type.label), asset.bag("properties", kinds(asset_type.schema))?);
+        self.run(
+            asset,
+            Edit::AddAsset { id: id.clone(), asset_type: asset_type.id.into(), name, properties, index: None },
+        )?;
+        Ok((id, asset_type.content))
+    }
+
+    fn frame(&mut self, texture: &Id, fields: &Fields) -> Result<()> {
+        fields.expect_only(&["id", "name", "properties"]);
+        let (id, name, properties) =
+            (fields.id("id")?, fields.name("Frame"), fields.bag("properties", kinds(frame::SCHEMA))?);
+        self.run(fields, Edit::AddFrame { texture: texture.clone(), id, name, properties, index: None })
+    }
+
+    fn graph(&mut self, asset: &Id, kind: GraphKind, graph: &Fields) -> Result<()> {
+        graph.expect_only(&["nodes", "edges"]);
+        for node in graph.list("nodes")? {
+            node.expect_only(&["id", "type", "x", "y", "values"]);
+            let spec = self.nodes.find(kind, node.text("type")?).map_err(|error| error.at(node.path_of("type")))?;
+            let [x, y] = ["x", "y"].map(|axis| node.value(axis, Kind::number(0.0)).map_or(0.0, |value| value.number()));
+            let (id, values) = (node.id("id")?, node.bag("values", |key| spec.value_kind(key))?);
+            self.run(
+                &node,
+                Edit::AddNode { graph: asset.clone(), id, node_type: spec.id.into(), x, y, values, index: None },
+            )?;
+        }
+        for edge in graph.list("edges")? {
+            edge.expect_only(&["from", "to"]);
+            let end = |key: &str| {
+                let end = edge.child(key)?.ok_or_else(|| edge.invalid(key, "a node and a port"))?;
+                Ok::<_, Error>(PortRef::new(end.text("node")?, end.text("port")?))
+            };
+            let count = |reader: &Self| reader.edits.project.assets[asset].graph.edges().len();
+            let before = count(self);
+            match self.edits.run(&Edit::Connect(Edge { from: end("from")?, to: end("to")? })) {
+                Err(error) => edge.dropped(error),
+                Ok(()) if count(self) == before => {
+                    edge.dropped(Error::new(Code::SceneSchema, "An earlier edge used the same port."))
+                }
+                Ok(()) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds parents before their children, whatever the order in the file, and returns the objects that stayed.
+    fn objects<'f>(&mut self, holder: &Id, listed: Vec<Fields<'f>>) -> Result<Vec<Fields<'f>>> {
+        let mut objects = Vec::new();
+        for object in listed {
+            match self.edits.project.check_placement(holder, object.text("assetId")?) {
+                Ok(()) => objects.push(object),
+                Err(error) => object.dropped(error),
+            }
+        }
+        let ids = objects.iter().map(|object| object.text("id")).collect::<Result<BTreeSet<_>>>()?;
+        let (mut roots, mut children) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for (index, object) in objects.iter().enumerate() {
+            match object.text("parentId").ok().filter(|parent| ids.contains(parent)) {
+                Some(parent) => children.entry(parent).or_default().push(index),
+                None => roots.push(index),
+            }
+        }
+        // What the roots do not reach hangs in a cycle of parents, and is cut loose last.
+        let mut added = vec![false; objects.len()];
+        for root in roots.into_iter().chain(0..objects.len()) {
+            let mut pending = vec![(root, None)];
+            while let Some((index, parent)) = pending.pop() {
+                if std::mem::replace(&mut added[index], true) {
+                    continue;
+                }
+                let id = self.object(holder, &objects[index], parent)?;
+                pending.extend(children.get(&*id).into_iter().flatten().rev().map(|&child| (child, Some(id.clone()))));
+            }
+        }
+        Ok(objects)
+    }
+
+    fn object(&mut self, holder: &Id, object: &Fields, parent_id: Option<Id>) -> Result<Id> {
+        object.expect_only(&["id", "assetId", "name", "position", "parentId", "overrides", "instanceEdits"]);
+        if parent_id.is_none() && object.get("parentId").is_some() {
+            object.repaired(
+                "parentId",
+                Code::IdUnknown,
+                "The parent is missing or below this object, which is now at the top level.",
+            );
+        }
+        let (id, asset) = (object.id("id")?, self.edits.project.require(object.text("assetId")?)?);
+        let axes = AXES.resolve(&[&object.bag("position", kinds(AXES))?]);
+        let new = NewObject {
+            name: Some(object.name(&asset.name)),
+            position: Position { x: axes[0].number(), y: axes[1].number(), z: axes[2].number() },
+            parent_id,
+            overrides: object.bag("overrides", kinds(asset.asset_type.schema))?,
+            ..NewObject::new(holder, &id, &asset.id)
+        };
+        self.run(object, Edit::AddObject(new)).map(|()| id)
+    }
+
+    fn instance_edits(&mut self, placement: &Fields) -> Result<()> {
+        let Some(edits) = placement.child("instanceEdits")? else { return Ok(()) };
+        let id = placement.id("id")?;
+        for path in edits.keys() {
+            let Some(fields) = edits.child(path)? else { continue };
+            fields.expect_only(&["name", "position", "overrides"]);
+            let project = &*self.edits.project;
+            let Some(base) = project.object(&id.content(&Id::from_path(path))) else {
+                fields.dropped(Error::new(Code::IdUnknown, "The container has no such object."));
+                continue;
+            };
+            let edit = InstanceEdit {
+                name: fields.get("name").map(|_| fields.name(&base.name)),
+                position: fields.bag("position", kinds(AXES))?,
+                overrides: fields.bag("overrides", kinds(project.assets[&base.asset_id].asset_type.schema))?,
+            };
+            self.run(&fields, Edit::SetInstanceEdit { id: id.clone(), path: path.to_owned(), edit })?;
+        }
+        Ok(())
+    }
+}

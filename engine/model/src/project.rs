@@ -1,0 +1,194 @@
+use crate::types::{self, Content, settings};
+use crate::{
+    AssetType, Bag, Code, Edit, Error, FileKind, Graph, Id, IdSource, Kind, Node, NodeCatalog, ObjectTree, Result,
+    Slot, Value,
+};
+use indexmap::IndexMap;
+use serde::Serialize;
+use std::{collections::BTreeMap, sync::Arc};
+
+/// One game. It only changes through [`Project::apply`], so it is always valid.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Given by the store; empty until the project is stored.
+    pub id: String,
+    pub revision: u64,
+    pub(crate) name: Arc<str>,
+    pub(crate) settings: Bag,
+    pub(crate) assets: IndexMap<Id, Arc<Asset>>,
+    pub(crate) places: BTreeMap<Id, Place>,
+}
+
+/// What an id names, with the id of the asset that stores it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    Asset,
+    Object(Id),
+    /// Content of a placed container; never stored.
+    Content(Id),
+    Node(Id),
+    Frame(Id),
+}
+
+#[derive(Clone, Debug)]
+pub struct Asset {
+    pub id: Id,
+    pub name: Arc<str>,
+    pub asset_type: &'static AssetType,
+    pub properties: Bag,
+    pub objects: ObjectTree,
+    pub graph: Graph,
+    pub frames: IndexMap<Id, Frame>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Frame {
+    pub id: Id,
+    pub name: Arc<str>,
+    pub properties: Bag,
+}
+
+impl Asset {
+    pub fn is(&self, asset_type: &AssetType) -> bool {
+        self.asset_type.is(asset_type)
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.asset_type.schema.resolve(&[&self.properties])
+    }
+
+    pub fn value(&self, slot: Slot) -> Value {
+        self.asset_type.schema.0[slot].resolve(&[&self.properties])
+    }
+}
+
+impl Frame {
+    pub fn values(&self) -> Vec<Value> {
+        types::frame::SCHEMA.resolve(&[&self.properties])
+    }
+}
+
+impl Project {
+    pub(crate) fn empty() -> Self {
+        let (id, revision, name) = (String::new(), 0, "Untitled".into());
+        Self { id, revision, name, settings: Bag::new(), assets: IndexMap::new(), places: BTreeMap::new() }
+    }
+
+    /// A project with one empty scene.
+    pub fn blank(name: &str, ids: &mut IdSource) -> Result<Self> {
+        let (mut project, scene) = (Self::empty(), ids.fresh());
+        let edits = [
+            Edit::Rename { id: None, name: name.into() },
+            Edit::add_asset(&scene, &types::scene::TYPE, "Main"),
+            Edit::Set { id: None, key: "startScene".into(), value: Some((&scene).into()) },
+        ];
+        project.apply(&Edit::batch(edits), &NodeCatalog::default())?;
+        Ok(project)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn settings(&self) -> &Bag {
+        &self.settings
+    }
+
+    pub fn setting(&self, slot: Slot) -> Value {
+        settings::SCHEMA.0[slot].resolve(&[&self.settings])
+    }
+
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        self.assets.values().map(|asset| &**asset)
+    }
+
+    pub fn assets_of(&self, asset_type: &AssetType) -> impl Iterator<Item = &Asset> {
+        self.assets().filter(|asset| asset.is(asset_type))
+    }
+
+    pub fn asset(&self, id: &str) -> Option<&Asset> {
+        self.assets.get(id).map(|asset| &**asset)
+    }
+
+    /// What a reference means: an id of another type counts as missing.
+    pub fn asset_of(&self, asset_type: &AssetType, id: &str) -> Option<&Asset> {
+        self.asset(id).filter(|asset| asset.is(asset_type))
+    }
+
+    pub fn place(&self, id: &str) -> Option<Place> {
+        self.places.get(id).cloned().or_else(|| {
+            let (holder, _, _) = self.placement_of(id)?;
+            self.object(id).map(|_| Place::Content(holder.id.clone()))
+        })
+    }
+
+    pub fn node(&self, id: &str) -> Option<&Node> {
+        let Place::Node(asset) = self.places.get(id)? else { return None };
+        self.asset(asset)?.graph.node(id)
+    }
+
+    /// The texture that a sprite's reference names, and the frame if it names one.
+    pub fn picture(&self, id: &str) -> Option<(&Asset, Option<&Frame>)> {
+        match self.places.get(id)? {
+            Place::Frame(texture) => self.asset(texture).map(|texture| (texture, texture.frames.get(id))),
+            _ => Some((self.asset_of(&types::texture::TYPE, id)?, None)),
+        }
+    }
+
+    pub fn start_scene(&self) -> Option<&Asset> {
+        let scene = &types::scene::TYPE;
+        self.asset_of(scene, self.setting(settings::START_SCENE).text()).or_else(|| self.assets_of(scene).next())
+    }
+
+    /// The stored files that the project names, each once.
+    pub fn files(&self) -> Vec<(FileKind, String)> {
+        let file_of =
+            |asset: &Asset| Some((asset.asset_type.file_kind()?, asset.properties.get("file")?.text().to_owned()));
+        let mut files: Vec<_> = self.assets().filter_map(file_of).collect();
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// How many objects place the asset, and how many values name it or one of its frames.
+    pub fn count_uses(&self, used: &Asset) -> usize {
+        let names_it = |value: &Value| *value.text() == *used.id || used.frames.contains_key(value.text());
+        let is_reference = |kind: Option<Kind>| matches!(kind, Some(Kind::Reference(_)));
+        let in_bag = |bag: &Bag, schema: crate::Schema| {
+            bag.iter()
+                .filter(|(key, value)| names_it(value) && is_reference(schema.find(key).map(|(_, p)| p.kind)))
+                .count()
+        };
+        let in_asset = |asset: &Asset| {
+            let in_objects = asset.objects.all().map(|object| {
+                let edited = object.instance_edits.values().flat_map(|edit| edit.overrides.values());
+                usize::from(object.asset_id == used.id)
+                    + in_bag(&object.overrides, self.assets[&object.asset_id].asset_type.schema)
+                    + edited.filter(|value| names_it(value)).count()
+            });
+            let in_nodes = asset.graph.nodes().map(|node| in_bag(&node.values, node.spec.settings));
+            in_bag(&asset.properties, asset.asset_type.schema) + in_objects.chain(in_nodes).sum::<usize>()
+        };
+        in_bag(&self.settings, settings::SCHEMA) + self.assets().map(in_asset).sum::<usize>()
+    }
+
+    pub(crate) fn require(&self, id: &str) -> Result<&Asset> {
+        self.asset(id).ok_or_else(|| unknown("asset", id))
+    }
+
+    pub(crate) fn require_holder(&self, id: &str) -> Result<&Asset> {
+        let asset = self.require(id)?;
+        if asset.asset_type.content != Content::Objects {
+            return Err(Error::new(Code::EditRefused, format!("{} is not a scene or a container.", asset.name)));
+        }
+        Ok(asset)
+    }
+
+    pub(crate) fn asset_mut(&mut self, id: &Id) -> &mut Asset {
+        Arc::make_mut(&mut self.assets[id])
+    }
+}
+
+pub(crate) fn unknown(what: &str, id: &str) -> Error {
+    Error::new(Code::IdUnknown, format!("The project has no {what} with the id {id:?}."))
+}

@@ -1,0 +1,108 @@
+use crate::types::placeable;
+use crate::{Asset, AssetType, Id, InstanceEdits, Position, Project, Value};
+use pinwheel_geometry::{Pose, Transform};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+
+/// A scene or a template with its containers woven in and every value looked up.
+#[derive(Clone, Debug, Default)]
+pub struct ResolvedScene {
+    /// In hierarchy order, so a parent comes before its children.
+    pub objects: Vec<ResolvedObject>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ResolvedObject {
+    pub id: Id,
+    pub name: Arc<str>,
+    pub asset_id: Id,
+    pub asset_type: &'static AssetType,
+    /// An index into the scene's objects.
+    pub parent: Option<usize>,
+    pub depth: usize,
+    pub position: Position,
+    /// In schema order. Objects without overrides share their asset's.
+    pub values: Arc<[Value]>,
+    pub world: Pose,
+    /// Enabled, and so is everything above it.
+    pub active: bool,
+    pub is_container_content: bool,
+}
+
+impl ResolvedObject {
+    pub fn transform(&self) -> Option<Transform> {
+        self.asset_type.transform(&self.values)
+    }
+}
+
+impl ResolvedScene {
+    pub fn new(project: &Project, holder: &Asset) -> Self {
+        let mut weaver = Weaver { project, objects: Vec::new(), asset_values: BTreeMap::new() };
+        weaver.weave(holder, None, &[]);
+        Self { objects: weaver.objects }
+    }
+
+    /// The indices of an object and of everything below it.
+    pub fn subtree(&self, index: usize) -> std::ops::Range<usize> {
+        let depth = self.objects[index].depth;
+        index..index + 1 + self.objects[index + 1..].iter().take_while(|object| object.depth > depth).count()
+    }
+
+    pub fn parent_pose(&self, object: &ResolvedObject) -> Pose {
+        object.parent.map_or(Pose::IDENTITY, |parent| self.objects[parent].world)
+    }
+}
+
+/// One enclosing placement's edits, with the path from it to the template being woven.
+type Layer<'a> = (&'a InstanceEdits, String);
+
+struct Weaver<'a> {
+    project: &'a Project,
+    objects: Vec<ResolvedObject>,
+    asset_values: BTreeMap<&'a Id, Arc<[Value]>>,
+}
+
+impl<'a> Weaver<'a> {
+    /// `layers` go from the innermost placement outwards.
+    fn weave(&mut self, holder: &'a Asset, placement: Option<usize>, layers: &[Layer<'a>]) {
+        let mut parents = Vec::new();
+        for (depth, stored) in holder.objects.walk() {
+            let mut object = Cow::Borrowed(stored);
+            for (edits, prefix) in layers {
+                if let Some(edit) = edits.get(&format!("{prefix}{}", stored.id.as_path())) {
+                    edit.apply_to(object.to_mut());
+                }
+            }
+            let asset = &*self.project.assets[&stored.asset_id];
+            let values = match object.overrides.is_empty() {
+                true => self.asset_values.entry(&asset.id).or_insert_with(|| asset.values().into()).clone(),
+                false => self.project.object_values(&object).into(),
+            };
+
+            parents.truncate(depth);
+            let (index, parent_index) = (self.objects.len(), parents.last().copied().or(placement));
+            let parent = parent_index.map(|parent| &self.objects[parent]);
+            let parent_pose = parent.map_or(Pose::IDENTITY, |parent| parent.world);
+            self.objects.push(ResolvedObject {
+                id: placement
+                    .map_or_else(|| stored.id.clone(), |placement| self.objects[placement].id.content(&stored.id)),
+                name: object.name.clone(),
+                asset_id: asset.id.clone(),
+                asset_type: asset.asset_type,
+                parent: parent_index,
+                depth: parent.map_or(0, |parent| parent.depth + 1),
+                position: object.position,
+                world: parent_pose.child(object.position.xy(), asset.asset_type.transform(&values)),
+                active: values[placeable::ENABLED_SLOT].is_on() && parent.is_none_or(|parent| parent.active),
+                is_container_content: placement.is_some(),
+                values,
+            });
+            parents.push(index);
+
+            if !asset.objects.is_empty() {
+                let own = (!stored.instance_edits.is_empty()).then(|| (&stored.instance_edits, String::new()));
+                let outer = layers.iter().map(|(edits, prefix)| (*edits, format!("{prefix}{}/", stored.id.as_path())));
+                self.weave(asset, Some(index), &own.into_iter().chain(outer).collect::<Vec<_>>());
+            }
+        }
+    }
+}

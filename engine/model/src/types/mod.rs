@@ -1,0 +1,137 @@
+//! The asset types. A new one is a module here and a row of [`ASSET_TYPES`].
+
+pub mod behavior;
+pub mod camera;
+pub mod clip;
+pub mod collider;
+pub mod container;
+pub mod font;
+pub mod frame;
+pub mod placeable;
+pub mod rigidbody;
+pub mod scene;
+pub mod settings;
+pub mod shader;
+pub mod sprite;
+pub mod text;
+pub mod texture;
+
+use crate::{Code, Error, FileKind, GraphKind, Kind, Result, Schema, Value};
+use pinwheel_geometry::{Rect, Transform};
+
+pub static ASSET_TYPES: &[&AssetType] = &[
+    &scene::TYPE,
+    &sprite::TYPE,
+    &text::TYPE,
+    &camera::TYPE,
+    &clip::TYPE,
+    &collider::TYPE,
+    &rigidbody::TYPE,
+    &container::TYPE,
+    &behavior::TYPE,
+    &texture::TYPE,
+    &font::TYPE,
+    &shader::TYPE,
+];
+
+#[derive(Debug)]
+pub struct AssetType {
+    /// Permanent: documents use it.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub plural: &'static str,
+    pub help: &'static str,
+    pub schema: Schema,
+    pub content: Content,
+    pub placement: Placement,
+    pub shape: Option<Shape>,
+}
+
+/// What an asset holds beside its properties.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    Nothing,
+    Objects,
+    Graph(GraphKind),
+    Frames,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placement {
+    Never,
+    /// Follows its parents' position only. The schema starts with [`placeable::ENABLED`].
+    Positioned,
+    /// The schema goes on with scale, rotation and the two mirrors.
+    Transformed,
+}
+
+/// The rectangle that an object takes up, for types whose properties alone decide it.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub rect: fn(&[Value]) -> Rect,
+    /// How the scene view outlines an object that draws nothing in the game.
+    pub outline: fn(&[Value]) -> Option<Outline>,
+    /// Whether handles may set its width and height.
+    pub resizable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outline {
+    pub color: u32,
+    pub dashed: bool,
+}
+
+impl AssetType {
+    pub fn find(id: &str) -> Result<&'static AssetType> {
+        ASSET_TYPES.iter().copied().find(|asset_type| asset_type.id == id).ok_or_else(|| {
+            let ids: Vec<_> = ASSET_TYPES.iter().map(|asset_type| asset_type.id).collect();
+            Error::new(Code::TypeUnknown, format!("There is no asset type {id:?}."))
+                .hint(format!("Use one of {}.", ids.join(", ")))
+        })
+    }
+
+    pub fn is(&self, other: &AssetType) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    pub fn is_placeable(&self) -> bool {
+        self.placement != Placement::Never
+    }
+
+    /// The kind of upload that an asset of this type stands for.
+    pub fn file_kind(&self) -> Option<FileKind> {
+        self.schema.0.iter().find_map(|property| if let Kind::File(kind) = property.kind { Some(kind) } else { None })
+    }
+
+    pub fn transform(&self, values: &[Value]) -> Option<Transform> {
+        (self.placement == Placement::Transformed).then(|| placeable::transform(values))
+    }
+}
+
+impl PartialEq for AssetType {
+    fn eq(&self, other: &Self) -> bool {
+        self.is(other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn schemas_start_with_the_shared_slots_and_accept_their_defaults() {
+        for asset_type in ASSET_TYPES {
+            let shared = match asset_type.placement {
+                Placement::Never => 0,
+                Placement::Positioned => 1,
+                Placement::Transformed => 5,
+            };
+            assert_eq!(asset_type.schema.0[..shared], container::SCHEMA.0[..shared], "{}", asset_type.id);
+            for (slot, property) in asset_type.schema.0.iter().enumerate() {
+                let default = property.kind.default_value();
+                assert_eq!(property.kind.accept(&default), Some(default));
+                assert_eq!(asset_type.schema.slot(property.key), slot, "{} is declared twice", property.key);
+            }
+        }
+    }
+}

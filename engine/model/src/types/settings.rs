@@ -1,0 +1,21 @@
+//! The settings of a project.
+
+use crate::{Kind, Property, Schema, Slot};
+
+pub const SCHEMA: Schema = Schema(&[
+    Property::new(
+        "startScene",
+        "Start scene",
+        Kind::Reference(&["scene"]),
+        "Where the game begins; with none, the first scene.",
+    ),
+    Property::new(
+        "playFrom",
+        "Play from",
+        Kind::Choice(&["startScene", "activeScene"]),
+        "Which scene the Play button runs.",
+    ),
+]);
+
+pub const START_SCENE: Slot = SCHEMA.slot("startScene");
+pub const PLAY_FROM: Slot = SCHEMA.slot("playFrom");
