@@ -31,8 +31,8 @@ impl<'a> Wiring<'a> {
         Self { nodes, ports, sources, successors }
     }
 
-    /// The pure nodes that `root` needs, each after those that feed it, stopping at nodes that `skip` names.
-    pub fn needed_by(&self, root: usize, skip: impl Fn(usize) -> bool) -> Result<Vec<usize>> {
+    /// The pure nodes that `root` needs, each after those that feed it.
+    pub fn needed_by(&self, root: usize) -> Result<Vec<usize>> {
         let (mut order, mut finished) = (Vec::new(), std::collections::BTreeMap::from([(root, false)]));
         let mut path = vec![(root, self.sources[root].iter())];
         while let Some((node, inputs)) = path.last_mut() {
@@ -48,11 +48,11 @@ impl<'a> Wiring<'a> {
                     let error = node.error(Code::Cycle, format!("{} is wired to its own result.", node.spec.name));
                     return Err(error.hint("Remove one wire of the loop."));
                 }
-                None if !skip(source) => {
+                None => {
                     finished.insert(source, false);
                     path.push((source, self.sources[source].iter()));
                 }
-                _ => {}
+                Some(true) => {}
             }
         }
         Ok(order)

@@ -1,0 +1,74 @@
+use crate::NODES;
+use pinwheel_model::types::{ASSET_TYPES, frame, settings};
+use pinwheel_model::{Code, GraphKind, Kind, Port, Schema};
+
+const GENERATED: &str =
+    "<!-- Generated from the definitions in engine/. `UPDATE_DOCS=1 cargo test -p pinwheel-catalog` rewrites it. -->";
+
+/// The generated pages of `docs/reference/`, by file name.
+pub fn reference_pages() -> [(&'static str, String); 3] {
+    [("assets.md", assets()), ("nodes.md", nodes()), ("errors.md", errors())]
+        .map(|(name, page)| (name, format!("{GENERATED}\n\n{page}")))
+}
+
+fn assets() -> String {
+    let types = ASSET_TYPES.iter().map(|asset_type| {
+        let placeable = if asset_type.is_placeable() { " It can be placed." } else { "" };
+        format!(
+            "\n## {} (`{}`)\n\n{}{placeable}\n{}",
+            asset_type.label,
+            asset_type.id,
+            asset_type.help,
+            table(asset_type.schema)
+        )
+    });
+    let (frames, settings) = (table(frame::SCHEMA), table(settings::SCHEMA));
+    format!(
+        "# Asset types\n{}\n## A texture's frame\n{frames}\n## Project settings\n{settings}",
+        types.collect::<String>()
+    )
+}
+
+fn table(schema: Schema) -> String {
+    let rows = schema.0.iter().map(|property| {
+        let default = match property.kind {
+            Kind::Color { default } => format!("#{default:06x}"),
+            kind => kind.default_value().to_string(),
+        };
+        format!("| `{}` | `{default}` | {} | {} |\n", property.key, property.kind.expectation(), property.help)
+    });
+    match schema.0 {
+        [] => String::new(),
+        _ => format!("\n| Key | Default | Takes | Meaning |\n|---|---|---|---|\n{}", rows.collect::<String>()),
+    }
+}
+
+fn nodes() -> String {
+    let ports = |ports: &[Port]| {
+        ports.iter().map(|port| format!("`{}` {}", port.name, port.kind.name())).collect::<Vec<_>>().join(", ")
+    };
+    let section = |title: &str, kind| {
+        let rows = NODES.of(kind).map(|spec| {
+            let settings: Vec<_> = spec.settings.0.iter().map(|setting| format!("`{}`", setting.key)).collect();
+            let (inputs, outputs, settings) = (ports(spec.inputs), ports(spec.outputs), settings.join(", "));
+            format!("| {} (`{}`) | {} | {inputs} | {outputs} | {settings} |\n", spec.name, spec.id, spec.help)
+        });
+        format!(
+            "\n## {title}\n\n| Node | Does | Inputs | Outputs | Settings |\n|---|---|---|---|---|\n{}",
+            rows.collect::<String>()
+        )
+    };
+    let note = "An input named `target` means the behavior's owner while nothing is wired to it.";
+    format!(
+        "# Nodes\n\n{note}\n{}{}",
+        section("Behavior nodes", GraphKind::Behavior),
+        section("Shader nodes", GraphKind::Shader)
+    )
+}
+
+fn errors() -> String {
+    let rows: String = Code::ALL.iter().map(|code| format!("| `{}` | {} |\n", code.as_str(), code.meaning())).collect();
+    format!(
+        "# Error codes\n\nEvery error is `{{code, message, path?, hint?}}`. Match on the code.\n\n| Code | Meaning |\n|---|---|\n{rows}"
+    )
+}
