@@ -2,7 +2,8 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=pinwheel");
-    let mut files: Vec<_> = fs::read_dir("pinwheel/v1")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
+    let mut files: Vec<_> =
+        fs::read_dir("pinwheel/v1")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?;
     files.sort();
 
     let mut compiler = protox::Compiler::new(["."])?;

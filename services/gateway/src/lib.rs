@@ -1,0 +1,131 @@
+//! The gateway: serves the front end, and turns HTTP and WebSocket requests into gRPC calls. It keeps no state.
+
+mod api;
+mod front_end;
+mod guard;
+mod health;
+mod metrics;
+mod play;
+mod reply;
+
+pub use front_end::StaticFile;
+
+use actix_web::{App, HttpServer, middleware, web};
+use metrics::Metrics;
+use pinwheel_kit::{Service, Shutdown, client, server::SHUTDOWN_GRACE};
+use pinwheel_model::{Code, Error, Result};
+use std::net::TcpListener;
+use tonic::transport::Channel;
+
+#[derive(Debug, clap::Args)]
+pub struct Config {
+    /// The project service
+    #[arg(long, env = "PINWHEEL_PROJECTS", value_name = "HOST:PORT")]
+    #[arg(default_value_t = Service::Projects.default_address().to_string())]
+    pub projects: String,
+    /// The asset service
+    #[arg(long, env = "PINWHEEL_ASSETS", value_name = "HOST:PORT")]
+    #[arg(default_value_t = Service::Assets.default_address().to_string())]
+    pub assets: String,
+    /// The shader service
+    #[arg(long, env = "PINWHEEL_SHADERS", value_name = "HOST:PORT")]
+    #[arg(default_value_t = Service::Shaders.default_address().to_string())]
+    pub shaders: String,
+    /// The session service
+    #[arg(long, env = "PINWHEEL_SESSIONS", value_name = "HOST:PORT")]
+    #[arg(default_value_t = Service::Sessions.default_address().to_string())]
+    pub sessions: String,
+    /// Names, besides loopback ones, under which browsers may reach the editor
+    #[arg(long, env = "PINWHEEL_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    pub allow_host: Vec<String>,
+}
+
+struct Gateway {
+    /// In the order of `Service::ALL`.
+    channels: [Channel; 4],
+    allowed_hosts: Vec<String>,
+    front_end: &'static [StaticFile],
+    metrics: Metrics,
+    shutdown: Shutdown,
+}
+
+type State = web::Data<Gateway>;
+
+impl Gateway {
+    fn channel(&self, service: Service) -> Channel {
+        self.channels[service as usize].clone()
+    }
+
+    fn projects(&self) -> client::Projects {
+        client::projects(self.channel(Service::Projects))
+    }
+
+    fn assets(&self) -> client::Assets {
+        client::assets(self.channel(Service::Assets))
+    }
+
+    fn shaders(&self) -> client::Shaders {
+        client::shaders(self.channel(Service::Shaders))
+    }
+
+    fn sessions(&self) -> client::Sessions {
+        client::sessions(self.channel(Service::Sessions))
+    }
+}
+
+pub async fn serve(
+    config: Config,
+    front_end: &'static [StaticFile],
+    listener: TcpListener,
+    shutdown: Shutdown,
+) -> Result<()> {
+    let [projects, assets, shaders, sessions] =
+        [&config.projects, &config.assets, &config.shaders, &config.sessions].map(|address| client::channel(address));
+    let state = State::new(Gateway {
+        channels: [projects?, assets?, shaders?, sessions?],
+        allowed_hosts: config.allow_host,
+        front_end,
+        metrics: Metrics::default(),
+        shutdown: shutdown.clone(),
+    });
+    let app = move || {
+        let headers = middleware::DefaultHeaders::new()
+            .add(("x-content-type-options", "nosniff"))
+            .add(("content-security-policy", "frame-ancestors 'self'"))
+            .add(("cross-origin-resource-policy", "same-origin"))
+            .add(("cache-control", "no-store"));
+        App::new()
+            .app_data(state.clone())
+            .wrap(middleware::from_fn(guard::refuse_foreigners))
+            .wrap(middleware::from_fn(metrics::record))
+            .wrap(headers)
+            .configure(routes)
+    };
+    let failed = |error| Error::new(Code::Internal, format!("The HTTP server failed: {error}."));
+    let server = HttpServer::new(app).tcp_nodelay(true).shutdown_timeout(SHUTDOWN_GRACE.as_secs());
+    server.shutdown_signal(shutdown.cancelled_owned()).listen(listener).map_err(failed)?.run().await.map_err(failed)
+}
+
+fn routes(config: &mut web::ServiceConfig) {
+    use actix_web::guard::{Any, Get, Head};
+    use api::{archives, files, projects, shaders};
+    let get = || web::route().guard(Any(Get()).or(Head()));
+    config
+        .route("/api/projects", get().to(projects::list))
+        .route("/api/projects", web::post().to(projects::create))
+        .route("/api/projects/{id}", get().to(projects::load).wrap(middleware::Compress::default()))
+        .route("/api/projects/{id}", web::put().to(projects::save))
+        .route("/api/projects/{id}", web::delete().to(projects::delete))
+        .route("/api/projects/{id}/edits", web::post().to(projects::apply_edits))
+        .route("/api/projects/{id}/archive", get().to(archives::export))
+        .route("/api/archives", web::post().to(archives::import))
+        .route("/api/files/{kind}", get().to(files::list))
+        .route("/api/files/{kind}", web::post().to(files::upload))
+        .route("/api/files/{kind}/{file}", get().to(files::download))
+        .route("/api/shaders/compile", web::post().to(shaders::compile))
+        .route("/api/play", web::get().to(play::connect))
+        .route("/healthz", get().to(health::alive))
+        .route("/readyz", get().to(health::ready))
+        .route("/metrics", get().to(metrics::report))
+        .default_service(web::to(front_end::serve));
+}

@@ -1,0 +1,50 @@
+//! The session service: runs games, each on a thread of its own, and streams what they draw.
+
+mod clock;
+mod directory;
+mod frames;
+mod run;
+mod service;
+mod session;
+
+use directory::Directory;
+use pinwheel_kit::store::{Store, StoreConfig};
+use pinwheel_kit::{Service, Shutdown, client, limits::MAX_MESSAGE_BYTES, server};
+use pinwheel_model::Result;
+use pinwheel_proto::session_service_server::{SERVICE_NAME, SessionServiceServer};
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+use tonic::service::Routes;
+
+#[derive(Debug, clap::Args)]
+pub struct Config {
+    #[command(flatten)]
+    pub store: StoreConfig,
+    /// The project service, for sessions that start from a stored project
+    #[arg(long, env = "PINWHEEL_PROJECTS", value_name = "HOST:PORT")]
+    #[arg(default_value_t = Service::Projects.default_address().to_string())]
+    pub projects: String,
+    /// How long a session lives with no stream and no call
+    #[arg(long, env = "PINWHEEL_IDLE_SECONDS", default_value_t = 600, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub idle_seconds: u32,
+    /// How many sessions may run at once
+    #[arg(long, env = "PINWHEEL_MAX_SESSIONS", default_value_t = 256, value_name = "N")]
+    pub max_sessions: usize,
+}
+
+pub async fn serve(config: Config, listener: TcpListener, shutdown: Shutdown) -> Result<()> {
+    let store = Store::open(&config.store, "sessions")?;
+    let directory = Arc::new(Directory::open(store.clone(), config.max_sessions).await?);
+    let sessions = service::Sessions {
+        directory: directory.clone(),
+        projects: client::projects(client::channel(&config.projects)?),
+        idle_limit: Duration::from_secs(config.idle_seconds.into()),
+        shutdown: shutdown.clone(),
+    };
+    let routes = Routes::new(SessionServiceServer::new(sessions).max_decoding_message_size(MAX_MESSAGE_BYTES));
+    let outcome = server::serve(listener, SERVICE_NAME, routes, || store.ping(), shutdown).await;
+    tokio::time::timeout(server::SHUTDOWN_GRACE, directory.emptied()).await.ok();
+    outcome
+}

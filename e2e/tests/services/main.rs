@@ -1,0 +1,15 @@
+//! The back end as its clients see it: each service alone over gRPC, the gateway, and the commands.
+
+mod archives;
+mod assets;
+mod commands;
+mod compose;
+mod dependencies;
+mod fixtures;
+mod http;
+mod lifecycle;
+mod play;
+mod projects;
+mod sessions;
+mod shaders;
+mod stores;

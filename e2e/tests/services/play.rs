@@ -1,0 +1,139 @@
+use crate::fixtures::{first_game, key};
+use crate::sessions::{Game, listed};
+use futures_util::{SinkExt, StreamExt};
+use pinwheel_e2e::{PATIENCE, Studio, wait_until};
+use pinwheel_proto::{Clock, Frame, PlayInput, PlayReply, PlayRequest, PlayStart, play_reply, play_request};
+use prost::Message as _;
+use tokio_tungstenite::tungstenite::{self, Message, client::IntoClientRequest};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
+
+pub struct Socket(WebSocketStream<MaybeTlsStream<tokio::net::TcpStream>>);
+
+fn address(studio: &Studio) -> String {
+    format!("{}/api/play", studio.url.replace("http", "ws"))
+}
+
+fn start(document_json: String, clock: Clock) -> Message {
+    message(play_request::Kind::Start(PlayStart { document_json, clock: clock.into(), ..Default::default() }))
+}
+
+fn message(kind: play_request::Kind) -> Message {
+    Message::binary(PlayRequest { kind: Some(kind) }.encode_to_vec())
+}
+
+impl Socket {
+    async fn open(studio: &Studio, first: Message) -> Self {
+        let mut socket = Self(connect_async(address(studio)).await.unwrap().0);
+        socket.0.send(first).await.unwrap();
+        socket
+    }
+
+    pub async fn play(studio: &Studio, clock: Clock) -> (Self, Game) {
+        let mut socket = Self::open(studio, start(first_game(), clock)).await;
+        match socket.reply().await {
+            Some(play_reply::Kind::Started(id)) => (socket, Game { sessions: studio.sessions().await, id }),
+            other => panic!("the run did not start: {other:?}"),
+        }
+    }
+
+    async fn press(&mut self, name: &str, sequence: u64) {
+        self.0.send(message(play_request::Kind::Input(PlayInput { sequence, input: key(name, 1.0) }))).await.unwrap();
+    }
+
+    /// `None` once the socket has closed.
+    async fn reply(&mut self) -> Option<play_reply::Kind> {
+        let deadline = tokio::time::Instant::now() + PATIENCE;
+        loop {
+            match tokio::time::timeout_at(deadline, self.0.next()).await.expect("no reply came")?.ok()? {
+                Message::Binary(bytes) => return PlayReply::decode(bytes).unwrap().kind,
+                Message::Close(_) => return None,
+                _ => {}
+            }
+        }
+    }
+
+    pub async fn frame_where(&mut self, is_wanted: impl Fn(&Frame) -> bool) -> Frame {
+        loop {
+            match self.reply().await {
+                Some(play_reply::Kind::Frame(frame)) if is_wanted(&frame) => return frame,
+                Some(play_reply::Kind::Frame(_)) => {}
+                other => panic!("expected a frame: {other:?}"),
+            }
+        }
+    }
+
+    async fn error_code(&mut self) -> String {
+        loop {
+            if let play_reply::Kind::Error(error) = self.reply().await.expect("the socket closed without an error") {
+                return error.code;
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_socket_carries_input_holding_and_frames_and_closing_it_stops_the_session() {
+    let studio = Studio::serve().await;
+    let (mut socket, game) = Socket::play(&studio, Clock::Manual).await;
+    assert!(!socket.frame_where(|_| true).await.draw.unwrap().items.is_empty());
+    let start = game.hero_x().await;
+
+    socket.press("NoSuchKey", 1).await;
+    assert_eq!(socket.error_code().await, "E_KEY_UNKNOWN");
+    socket.press("Right", 2).await;
+    socket.frame_where(|frame| frame.acknowledged == 2).await;
+    game.step(30).await.unwrap();
+    socket.frame_where(|frame| frame.tick == 30).await;
+    assert!(game.hero_x().await > start + 1.0);
+
+    socket.0.send(message(play_request::Kind::Hold(true))).await.unwrap();
+    socket.frame_where(|frame| frame.held).await;
+    drop(socket);
+    wait_until("the session has stopped", async || listed(&game.sessions).await.is_empty()).await;
+}
+
+#[tokio::test]
+async fn a_client_that_stalls_gets_no_backlog() {
+    let studio = Studio::serve().await;
+    let (mut socket, game) = Socket::play(&studio, Clock::Realtime).await;
+    wait_until("two seconds of ticks have passed", async || game.tick().await > 120).await;
+    let mut stale_frames = 0;
+    while socket.frame_where(|_| true).await.tick < 120 {
+        stale_frames += 1;
+    }
+    assert!(stale_frames <= 8, "{stale_frames} stale frames came first");
+    socket.frame_where(|frame| frame.tick > 150).await;
+}
+
+#[tokio::test]
+async fn a_bad_start_gets_a_coded_error_and_a_closed_socket() {
+    let studio = Studio::serve().await;
+    for (first, code) in [
+        (Message::text("hello"), "E_PROTOCOL"),
+        (Message::binary(vec![0xff; 9]), "E_PROTOCOL"),
+        (message(play_request::Kind::Hold(true)), "E_PROTOCOL"),
+        (start("{".into(), Clock::Manual), "E_PARSE"),
+    ] {
+        let mut socket = Socket::open(&studio, first).await;
+        assert_eq!((&*socket.error_code().await, socket.reply().await), (code, None));
+    }
+    assert_eq!(listed(&studio.sessions().await).await, [""; 0]);
+
+    let mut foreign = address(&studio).into_client_request().unwrap();
+    foreign.headers_mut().insert("origin", "http://elsewhere.test".parse().unwrap());
+    assert!(matches!(connect_async(foreign).await, Err(tungstenite::Error::Http(it)) if it.status() == 403));
+}
+
+#[tokio::test]
+async fn losing_either_process_ends_the_run_and_a_new_one_can_start() {
+    let studio = Studio::serve().await;
+    let (mut socket, _) = Socket::play(&studio, Clock::Realtime).await;
+    studio.take_away("sessions").await;
+    assert_eq!(socket.error_code().await, "E_SERVICE_UNAVAILABLE");
+    studio.bring_back("sessions").await;
+
+    let (_socket, game) = Socket::play(&studio, Clock::Realtime).await;
+    assert_eq!(listed(&game.sessions).await, [&*game.id]);
+    studio.kill("gateway").await;
+    wait_until("the session has stopped", async || listed(&game.sessions).await.is_empty()).await;
+}

@@ -1,0 +1,30 @@
+use crate::State;
+use crate::api::projects;
+use crate::reply::{Reply, body};
+use actix_web::web::{Path, Payload};
+use actix_web::{HttpResponse, http::header::CONTENT_DISPOSITION};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use pinwheel_archive::{Archive, MAX_ARCHIVE_BYTES, MISSING_FILES_HEADER, Studio, file_stem};
+use pinwheel_kit::blocking;
+
+pub async fn export(state: State, id: Path<String>) -> Reply {
+    let export = studio(&state).export(&id).await?;
+    let stem = file_stem(&export.project_name);
+    let (ascii, encoded) = (stem.replace(|c: char| !c.is_ascii(), "_"), utf8_percent_encode(&stem, NON_ALPHANUMERIC));
+    let disposition = format!("attachment; filename=\"{ascii}.pinwheel\"; filename*=UTF-8''{encoded}.pinwheel");
+    Ok(HttpResponse::Ok()
+        .content_type("application/zip")
+        .insert_header((CONTENT_DISPOSITION, disposition))
+        .insert_header((MISSING_FILES_HEADER, export.missing_files))
+        .body(export.bytes))
+}
+
+pub async fn import(state: State, payload: Payload) -> Reply {
+    let bytes = body(payload, "archive", MAX_ARCHIVE_BYTES).await?;
+    let archive = blocking(move || Archive::read(&bytes)).await?;
+    projects::document(studio(&state).import(archive).await?).await
+}
+
+fn studio(state: &State) -> Studio {
+    Studio { projects: state.projects(), assets: state.assets() }
+}

@@ -1,0 +1,6 @@
+//! The routes below `/api`, one module a resource.
+
+pub mod archives;
+pub mod files;
+pub mod projects;
+pub mod shaders;

@@ -1,0 +1,78 @@
+//! Clients that connect on first use and again after a failure.
+
+use crate::Service;
+use crate::limits::{CHUNK_BYTES, MAX_MESSAGE_BYTES};
+use futures_util::TryStreamExt;
+use pinwheel_model::{Code, Error, FileKind, Result};
+use pinwheel_proto::asset_service_client::AssetServiceClient;
+use pinwheel_proto::project_service_client::ProjectServiceClient;
+use pinwheel_proto::session_service_client::SessionServiceClient;
+use pinwheel_proto::shader_service_client::ShaderServiceClient;
+use pinwheel_proto::{DownloadRequest, StoredFile, UploadRequest};
+use std::time::Duration;
+use tonic::transport::{Channel, Endpoint};
+use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
+
+pub type Projects = ProjectServiceClient<Channel>;
+pub type Assets = AssetServiceClient<Channel>;
+pub type Shaders = ShaderServiceClient<Channel>;
+pub type Sessions = SessionServiceClient<Channel>;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// A call may take long, so a frozen peer is found by unanswered pings rather than by a deadline.
+const PING_INTERVAL: Duration = Duration::from_secs(2);
+const PING_TIMEOUT: Duration = Duration::from_secs(6);
+
+/// Takes `host:port`.
+pub fn channel(address: &str) -> Result<Channel> {
+    let endpoint = Endpoint::from_shared(format!("http://{}", address.trim_start_matches("http://")))
+        .map_err(|_| Error::new(Code::ParamsInvalid, format!("{address:?} is not of the form host:port.")))?;
+    Ok(endpoint
+        .connect_timeout(CONNECT_TIMEOUT)
+        .http2_keep_alive_interval(PING_INTERVAL)
+        .keep_alive_timeout(PING_TIMEOUT)
+        .connect_lazy())
+}
+
+pub fn projects(channel: Channel) -> Projects {
+    Projects::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
+
+pub fn assets(channel: Channel) -> Assets {
+    Assets::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
+
+pub fn shaders(channel: Channel) -> Shaders {
+    Shaders::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
+
+pub fn sessions(channel: Channel) -> Sessions {
+    Sessions::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
+
+pub async fn is_serving(channel: Channel) -> bool {
+    let mut client = HealthClient::new(channel);
+    let answer = tokio::time::timeout(CONNECT_TIMEOUT, client.check(HealthCheckRequest::default())).await;
+    matches!(answer, Ok(Ok(response)) if response.get_ref().status() == ServingStatus::Serving)
+}
+
+impl Service {
+    /// The answer to a call on this service, or the error behind its failure.
+    pub fn answer<T>(self, outcome: Result<tonic::Response<T>, tonic::Status>) -> Result<T> {
+        outcome.map(tonic::Response::into_inner).map_err(|status| self.error(status))
+    }
+}
+
+pub async fn upload(assets: &mut Assets, kind: FileKind, name: &str, bytes: &[u8]) -> Result<StoredFile> {
+    let header = UploadRequest { kind: kind.as_str().to_owned(), name: name.to_owned(), data: Vec::new() };
+    let chunks = bytes.chunks(CHUNK_BYTES).map(|data| UploadRequest { data: data.to_vec(), ..Default::default() });
+    let messages: Vec<_> = [header].into_iter().chain(chunks).collect();
+    Service::Assets.answer(assets.upload(futures_util::stream::iter(messages)).await)
+}
+
+/// The original bytes of a stored file.
+pub async fn download(assets: &mut Assets, kind: FileKind, file: &str) -> Result<Vec<u8>> {
+    let request = DownloadRequest { kind: kind.as_str().to_owned(), file: file.to_owned(), normalised: false };
+    let chunks = Service::Assets.answer(assets.download(request).await)?;
+    chunks.map_ok(|chunk| chunk.data).try_concat().await.map_err(|status| Service::Assets.error(status))
+}

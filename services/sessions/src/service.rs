@@ -1,0 +1,133 @@
+use crate::directory::Directory;
+use crate::frames::Frames;
+use crate::run::Run;
+use crate::session::Session;
+use futures_util::stream::{BoxStream, StreamExt};
+use pinwheel_catalog::Loaded;
+use pinwheel_kit::status::{self, reply, to_status};
+use pinwheel_kit::{Service, Shutdown, blocking, client, json, random_id};
+use pinwheel_model::{Code, Error, Id, Result};
+use pinwheel_proto::{
+    self as proto, CreateSessionRequest, Frame, GetRequest, GetResponse, HoldRequest, InputRequest,
+    ListSessionsRequest, ListSessionsResponse, LoadProjectRequest, StepRequest, StepResponse, StopRequest,
+    StopResponse, StreamRequest, create_session_request::Source, session_service_server::SessionService,
+};
+use pinwheel_runtime::World;
+use std::sync::Arc;
+use std::time::Duration;
+use tonic::{Request, Response, Status, Streaming};
+
+pub struct Sessions {
+    pub directory: Arc<Directory>,
+    pub projects: client::Projects,
+    pub idle_limit: Duration,
+    pub shutdown: Shutdown,
+}
+
+impl Sessions {
+    async fn start(&self, request: CreateSessionRequest) -> Result<proto::Session> {
+        let CreateSessionRequest { source, scene_id, seed, clock } = request;
+        let clock = proto::Clock::try_from(clock)
+            .map_err(|_| Error::new(Code::ParamsInvalid, format!("There is no clock number {clock}.")))?;
+        let scene = scene_id.map(Id::from);
+        let document = self.document(source).await?;
+        let (document_hash, Loaded { project, repairs }) = blocking(move || {
+            Ok((pinwheel_media::sha256_hex(document.as_bytes()), pinwheel_catalog::load(document.as_bytes())?))
+        })
+        .await?;
+
+        let description = proto::Session {
+            id: random_id(),
+            project_id: project.id.clone(),
+            project_name: project.name().to_owned(),
+            document_hash,
+            seed,
+            clock: clock.into(),
+            ..Default::default()
+        };
+        let make_run = move || Ok(Run::new(World::new(Arc::new(project), scene.as_ref(), seed)?, clock));
+        let session = Session::start(description, make_run, self.idle_limit, self.shutdown.child_token()).await?;
+        self.directory.add(session.clone()).await?;
+        tracing::info!(id = session.id(), "started a session");
+        Ok(proto::Session { repairs: repairs.into_iter().map(status::to_proto).collect(), ..session.describe() })
+    }
+
+    async fn document(&self, source: Option<Source>) -> Result<String> {
+        match source {
+            Some(Source::DocumentJson(document)) => Ok(document),
+            Some(Source::ProjectId(id)) => {
+                let loaded = self.projects.clone().load(LoadProjectRequest { id }).await;
+                Ok(Service::Projects.answer(loaded)?.document_json)
+            }
+            None => Err(Error::new(Code::ParamsInvalid, "Give either a project id or a document.")),
+        }
+    }
+
+    fn find(&self, id: &str) -> Result<Arc<Session>, Status> {
+        self.directory.find(id).map_err(to_status)
+    }
+}
+
+#[tonic::async_trait]
+impl SessionService for Sessions {
+    async fn create(&self, request: Request<CreateSessionRequest>) -> Result<Response<proto::Session>, Status> {
+        reply(self.start(request.into_inner()).await)
+    }
+
+    async fn input(&self, request: Request<InputRequest>) -> Result<Response<proto::Session>, Status> {
+        let InputRequest { id, input, sequence } = request.into_inner();
+        let session = self.find(&id)?;
+        reply(session.call(move |worker| worker.run.input(input, sequence)).await.map(|()| session.describe()))
+    }
+
+    async fn hold(&self, request: Request<HoldRequest>) -> Result<Response<proto::Session>, Status> {
+        let HoldRequest { id, held } = request.into_inner();
+        let session = self.find(&id)?;
+        let outcome = session.call(move |worker| {
+            worker.run.hold(held);
+            Ok(())
+        });
+        reply(outcome.await.map(|()| session.describe()))
+    }
+
+    async fn step(&self, request: Request<StepRequest>) -> Result<Response<StepResponse>, Status> {
+        let StepRequest { id, ticks } = request.into_inner();
+        let session = self.find(&id)?;
+        let outcome = session.call(move |worker| {
+            worker.step(ticks.unwrap_or(1))?;
+            Ok(StepResponse { tick: worker.run.world.tick(), hash: worker.run.hash() })
+        });
+        reply(outcome.await)
+    }
+
+    async fn get(&self, request: Request<GetRequest>) -> Result<Response<GetResponse>, Status> {
+        let GetRequest { id, pointers } = request.into_inner();
+        let session = self.find(&id)?;
+        let outcome = session.call(move |worker| {
+            let world = &worker.run.world;
+            let values = pointers.into_iter().map(|pointer| world.get(&pointer).map(|value| (pointer, value)));
+            let values = json::to_struct(values.collect::<Result<Vec<_>>>()?);
+            Ok(GetResponse { tick: world.tick(), hash: worker.run.hash(), values: Some(values) })
+        });
+        reply(outcome.await)
+    }
+
+    type StreamStream = BoxStream<'static, Result<Frame, Status>>;
+
+    async fn stream(&self, request: Request<Streaming<StreamRequest>>) -> Result<Response<Self::StreamStream>, Status> {
+        let mut requests = request.into_inner();
+        let first = requests.message().await?.unwrap_or_default();
+        reply(Frames::open(self.find(&first.id)?, &first, requests).await.map(|frames| frames.into_stream().boxed()))
+    }
+
+    async fn list(&self, _: Request<ListSessionsRequest>) -> Result<Response<ListSessionsResponse>, Status> {
+        reply(self.directory.list().await.map(|sessions| ListSessionsResponse { sessions }))
+    }
+
+    async fn stop(&self, request: Request<StopRequest>) -> Result<Response<StopResponse>, Status> {
+        let id = &request.get_ref().id;
+        self.find(id)?.stop();
+        self.directory.removed(id).await;
+        Ok(Response::new(StopResponse {}))
+    }
+}
