@@ -106,7 +106,7 @@ fn recognise(kind: FileKind, bytes: &[u8]) -> Result<&'static Format> {
     Err(Error::new(Code::ImportUnsupported, message).hint(format!("Use {formats}.")))
 }
 
-pub fn sha256_hex(bytes: &[u8]) -> String {
+fn sha256_hex(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

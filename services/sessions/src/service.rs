@@ -13,6 +13,7 @@ use pinwheel_proto::{
     StopResponse, StreamRequest, create_session_request::Source, session_service_server::SessionService,
 };
 use pinwheel_runtime::World;
+use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use std::time::Duration;
 use tonic::{Request, Response, Status, Streaming};
@@ -32,7 +33,8 @@ impl Sessions {
         let scene = scene_id.map(Id::from);
         let document = self.document(source).await?;
         let (document_hash, Loaded { project, repairs }) = blocking(move || {
-            Ok((pinwheel_media::sha256_hex(document.as_bytes()), pinwheel_catalog::load(document.as_bytes())?))
+            let hash = Sha256::digest(&document).iter().map(|byte| format!("{byte:02x}")).collect();
+            Ok((hash, pinwheel_catalog::load(document.as_bytes())?))
         })
         .await?;
 

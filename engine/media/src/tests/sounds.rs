@@ -9,9 +9,9 @@ use symphonia::core::io::Monitor;
 
 const MP3_FRAME_BYTES: usize = 417;
 
-/// A tone in whole steps of an 8-bit sample, so that every encoding holds it exactly.
+/// A triangle wave in whole steps of an 8-bit sample, so that every encoding holds it exactly.
 fn tone(samples: usize) -> Vec<i16> {
-    (0..samples).map(|index| ((index as f32 / 16.0).sin() * 64.0) as i16 * 256).collect()
+    (0..samples).map(|index| ((index % 128).abs_diff(64) as i16 - 32) * 512).collect()
 }
 
 fn decoded(bytes: &[u8]) -> (Details, Vec<i16>) {
