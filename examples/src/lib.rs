@@ -1,0 +1,24 @@
+//! The example games. They are ordinary projects, made with the edits that the editor makes.
+
+mod art;
+mod builder;
+mod first_game;
+
+pub use builder::{Builder, GraphBuilder};
+
+use pinwheel_model::{FileKind, Project};
+
+pub const NAMES: &[&str] = &["first-game"];
+
+pub struct Example {
+    pub project: Project,
+    /// The kind, the stored name and the bytes of each file that the project names.
+    pub files: Vec<(FileKind, String, Vec<u8>)>,
+}
+
+pub fn find(name: &str) -> Option<Example> {
+    match name {
+        "first-game" => Some(first_game::build()),
+        _ => None,
+    }
+}

@@ -1,0 +1,13 @@
+//! A scene as a flat list of things to draw, and that list's changes from tick to tick.
+
+mod build;
+mod delta;
+mod list;
+mod looks;
+mod playback;
+mod wire;
+
+pub use build::{DocumentView, ObjectView, SceneView};
+pub use delta::{DeltaDecoder, DeltaEncoder};
+pub use list::{Blend, Body, Camera, DrawList, Item, Look, Picture};
+pub use playback::Playback;

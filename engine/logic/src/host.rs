@@ -33,7 +33,7 @@ pub trait Host {
     fn is_alive(&self, object: Handle) -> bool;
     fn name(&self, object: Handle) -> &str;
     fn parent(&self, object: Handle) -> Option<Handle>;
-    fn find_by_name(&mut self, name: &str) -> Option<Handle>;
+    fn find_by_name(&self, name: &str) -> Option<Handle>;
     fn spawn(&mut self, asset: &str, position: DVec3, parent: Option<Handle>) -> Result<Option<Handle>>;
     fn destroy(&mut self, object: Handle);
 
@@ -48,7 +48,7 @@ pub trait Host {
     fn set_velocity(&mut self, object: Handle, velocity: DVec2);
 
     fn is_key_down(&self, key: Key) -> bool;
-    fn pointer_in_world(&mut self) -> DVec2;
+    fn pointer_in_world(&self) -> DVec2;
     fn seconds(&self) -> f64;
     /// From 0 up to, but not including, 1.
     fn random(&mut self) -> f64;

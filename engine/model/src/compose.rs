@@ -2,7 +2,9 @@
 
 use crate::project::unknown;
 use crate::types::{container, placeable};
-use crate::{Asset, Code, Edit, Error, Id, IdSource, InstanceEdit, NewObject, Object, Position, Project, Result};
+use crate::{
+    Asset, Code, Edit, Error, Id, IdSource, InstanceEdit, NewObject, Object, Position, Project, ResolvedScene, Result,
+};
 use pinwheel_geometry::{DVec2, Pose, Rect};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,22 +25,9 @@ impl CopiedObjects {
 }
 
 impl Project {
-    /// Those of `ids` that are not below another of them, in hierarchy order.
-    pub fn topmost(&self, holder: &Asset, ids: &BTreeSet<Id>) -> Vec<Id> {
-        let scene = crate::ResolvedScene::new(self, holder);
-        let (mut found, mut next) = (Vec::new(), 0);
-        for (index, object) in scene.objects.iter().enumerate() {
-            if index >= next && ids.contains(&object.id) {
-                found.push(object.id.clone());
-                next = scene.subtree(index).end;
-            }
-        }
-        found
-    }
-
     pub fn copy_objects(&self, holder: &Asset, ids: &BTreeSet<Id>) -> CopiedObjects {
         let (mut objects, mut parents) = (Vec::new(), BTreeMap::new());
-        for id in self.topmost(holder, ids) {
+        for id in ResolvedScene::new(self, holder).topmost(ids) {
             let mut family = self.family(&id);
             let Some(top) = family.first_mut() else { continue };
             *top = self.repose(top, self.world_of(top.parent_id.as_ref()), self.world_of(None));
@@ -89,7 +78,7 @@ impl Project {
         asset: &Id,
         placement: &Id,
     ) -> Result<Edit> {
-        let topmost = self.topmost(holder, ids);
+        let topmost = ResolvedScene::new(self, holder).topmost(ids);
         topmost.iter().try_for_each(|id| self.holder_of_stored(id).map(drop))?;
         let tops: Vec<_> = topmost.iter().filter_map(|id| holder.objects.get(id)).collect();
         let Some(first) = tops.first() else {

@@ -1,7 +1,8 @@
 use crate::types::placeable;
 use crate::{Asset, AssetType, Id, InstanceEdits, Position, Project, Value};
 use pinwheel_geometry::{Pose, Transform};
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{borrow::Cow, sync::Arc};
 
 /// A scene or a template with its containers woven in and every value looked up.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +46,18 @@ impl ResolvedScene {
     pub fn subtree(&self, index: usize) -> std::ops::Range<usize> {
         let depth = self.objects[index].depth;
         index..index + 1 + self.objects[index + 1..].iter().take_while(|object| object.depth > depth).count()
+    }
+
+    /// Those of `ids` that are not below another of them, in hierarchy order.
+    pub fn topmost(&self, ids: &BTreeSet<Id>) -> Vec<Id> {
+        let (mut found, mut next) = (Vec::new(), 0);
+        for (index, object) in self.objects.iter().enumerate() {
+            if index >= next && ids.contains(&object.id) {
+                found.push(object.id.clone());
+                next = self.subtree(index).end;
+            }
+        }
+        found
     }
 
     pub fn parent_pose(&self, object: &ResolvedObject) -> Pose {

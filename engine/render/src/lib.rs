@@ -1,0 +1,15 @@
+//! Draws a draw list with wgpu: the scene view, the game, previews and server captures alike.
+
+mod image;
+mod mesh;
+#[cfg(not(target_arch = "wasm32"))]
+mod offscreen;
+mod pipelines;
+mod renderer;
+mod slices;
+mod textures;
+
+pub use image::Image;
+#[cfg(not(target_arch = "wasm32"))]
+pub use offscreen::{Offscreen, capture};
+pub use renderer::{FrameStats, Renderer, View};

@@ -1,0 +1,75 @@
+//! What each visible asset type looks like. A new one is a row of [`PAINTERS`].
+
+use crate::{Blend, Body, Look, Picture};
+use pinwheel_geometry::Vec2;
+use pinwheel_model::types::placeable::pair;
+use pinwheel_model::types::{font, frame, shader, sprite, text, texture};
+use pinwheel_model::{AssetType, Project, Value};
+use pinwheel_text::{Align, TextBlock};
+use std::sync::Arc;
+
+/// All that an object's values say about how it is drawn.
+#[derive(Clone)]
+pub(crate) struct Paint {
+    pub look: Arc<Look>,
+    pub size: Vec2,
+    pub color: u32,
+    pub opacity: f32,
+    pub sorts_with_parent: bool,
+}
+
+/// Gives the body, its size, and whether it is sampled nearest.
+type Painter = fn(&Project, &[Value]) -> (Body, Vec2, bool);
+
+static PAINTERS: &[(&AssetType, Painter)] = &[(&sprite::TYPE, sprite_body), (&text::TYPE, text_body)];
+
+pub(crate) fn painter_of(asset_type: &AssetType) -> Option<Painter> {
+    PAINTERS.iter().find(|(painted, _)| painted.is(asset_type)).map(|(_, painter)| *painter)
+}
+
+pub(crate) fn paint(project: &Project, asset_type: &AssetType, painter: Painter, values: &[Value]) -> Paint {
+    let slot = |key| asset_type.schema.slot(key);
+    let (body, size, nearest) = painter(project, values);
+    let shader = project.asset_of(&shader::TYPE, values[slot("shader")].text()).map(|shader| shader.id.clone());
+    let (anchor, blend) = (pair(values, slot("anchorX")).as_vec2(), Blend::parse(values[slot("blend")].text()));
+    Paint {
+        look: Arc::new(Look { body, anchor, shader, blend, nearest }),
+        size,
+        color: values[slot("color")].color(),
+        opacity: values[slot("opacity")].number() as f32,
+        sorts_with_parent: values[slot("sortWithParent")].is_on(),
+    }
+}
+
+impl Look {
+    /// A texture or one of its frames, anchored at the top left; a plain box if `reference` names neither.
+    pub fn of_picture(project: &Project, reference: &str) -> Look {
+        let Some((asset, frame)) = project.picture(reference) else { return Look::default() };
+        let values = frame.map(|frame| frame.values());
+        let four = |first: usize| {
+            values.as_ref().map(|values| [0, 1, 2, 3].map(|offset| values[first + offset].number() as f32))
+        };
+        let picture = Picture {
+            file: asset.value(texture::FILE).text().into(),
+            frame: four(frame::ORIGIN),
+            borders: four(frame::BORDERS).filter(|borders| *borders != [0.0; 4]),
+            repeat: values.as_ref().is_some_and(|values| values[frame::FILL].text() == "repeat"),
+        };
+        let body = if picture.file.is_empty() { Body::Box } else { Body::Picture(picture) };
+        Look { body, nearest: asset.value(texture::FILTER).text() == "nearest", ..Look::default() }
+    }
+}
+
+fn sprite_body(project: &Project, values: &[Value]) -> (Body, Vec2, bool) {
+    let Look { body, nearest, .. } = Look::of_picture(project, values[sprite::TEXTURE].text());
+    (body, pair(values, sprite::SIZE).as_vec2(), nearest)
+}
+
+fn text_body(project: &Project, values: &[Value]) -> (Body, Vec2, bool) {
+    let font = project.asset_of(&font::TYPE, values[text::FONT].text());
+    let file = font.map(|font| font.value(font::FILE));
+    let file = file.as_ref().map(Value::text).filter(|file| !file.is_empty());
+    let (size, align) = (values[text::FONT_SIZE].number() as f32, Align::parse(values[text::ALIGN].text()));
+    let nearest = font.is_some_and(|font| font.value(font::FILTER).text() == "nearest");
+    (Body::Text(TextBlock::new(values[text::TEXT].text(), file, size, align)), Vec2::ZERO, nearest)
+}
