@@ -164,5 +164,6 @@ pub(crate) fn descriptor(width: u32, height: u32, usage: wgpu::TextureUsages) ->
         format: FORMAT,
         usage,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     }
 }

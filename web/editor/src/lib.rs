@@ -1,0 +1,31 @@
+//! The editor without a browser: its state, tools and gestures. Views read it, and send it input and commands.
+
+pub mod assets;
+mod carry;
+mod clipboard;
+mod command;
+pub mod console;
+mod editor;
+mod gizmo;
+pub mod graph;
+pub mod hierarchy;
+mod history;
+pub mod icons;
+mod input;
+pub mod inspector;
+pub mod menus;
+pub mod outbox;
+pub mod overlay;
+pub mod popup;
+pub mod run;
+mod scene;
+pub mod tabs;
+pub mod texture;
+mod viewport;
+pub mod words;
+
+pub use command::Command;
+pub use editor::{Dialog, Editor, Effect};
+pub use input::{Button, Feedback, Keystroke, Over, Pointer};
+pub use scene::CheckedTexts;
+pub use viewport::Viewport;

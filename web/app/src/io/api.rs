@@ -1,0 +1,118 @@
+use gloo_net::http::{Request, RequestBuilder};
+use pinwheel_editor::assets::StoredFile;
+use pinwheel_editor::outbox::Batch;
+use pinwheel_model::{Code, Error, FileKind, Graph, Result, parse_json};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use wasm_bindgen::JsValue;
+
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+pub struct ProjectSummary {
+    pub id: String,
+    pub name: String,
+    pub modified: String,
+}
+
+#[derive(Deserialize)]
+pub struct Stored {
+    pub id: String,
+    #[serde(default)]
+    pub repairs: Vec<Error>,
+}
+
+#[derive(Deserialize)]
+pub struct Compiled {
+    pub wgsl: Option<String>,
+    pub errors: Vec<Error>,
+}
+
+async fn call(request: RequestBuilder, body: Option<JsValue>) -> Result<Vec<u8>> {
+    let unreachable = |_| Error::new(Code::ServiceUnavailable, "The gateway is not answering.");
+    let request = match body {
+        Some(body) => request.body(body),
+        None => request.build(),
+    };
+    let response = request.map_err(unreachable)?.send().await.map_err(unreachable)?;
+    let bytes = response.binary().await.map_err(unreachable)?;
+    // An answer without a code came from something in between, such as a proxy.
+    let foreign =
+        |_| Error::new(Code::ServiceUnavailable, format!("The gateway answered with status {}.", response.status()));
+    if response.ok() { Ok(bytes) } else { Err(parse_json(&bytes).unwrap_or_else(foreign)) }
+}
+
+async fn get<T: DeserializeOwned>(path: &str) -> Result<T> {
+    parse_json(&call(Request::get(path), None).await?)
+}
+
+async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T> {
+    let json = serde_json::to_string(body).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
+    parse_json(&call(Request::post(path).header("Content-Type", "application/json"), Some(json.into())).await?)
+}
+
+fn project_path(id: &str) -> String {
+    format!("/api/projects/{}", js_sys::encode_uri_component(id))
+}
+
+pub async fn list_projects() -> Result<Vec<ProjectSummary>> {
+    get("/api/projects").await
+}
+
+/// Takes `{"name"}` or a whole document.
+pub async fn create_project(body: &impl Serialize) -> Result<Stored> {
+    post("/api/projects", body).await
+}
+
+pub async fn load_project(id: &str) -> Result<Vec<u8>> {
+    call(Request::get(&project_path(id)), None).await
+}
+
+pub async fn delete_project(id: &str) -> Result<()> {
+    call(Request::delete(&project_path(id)), None).await.map(drop)
+}
+
+pub async fn send_edits(id: &str, batch: &Batch) -> Result<u64> {
+    #[derive(Deserialize)]
+    struct Saved {
+        revision: u64,
+    }
+    post(&format!("{}/edits", project_path(id)), batch).await.map(|saved: Saved| saved.revision)
+}
+
+pub async fn export_project(id: &str) -> Result<Vec<u8>> {
+    call(Request::get(&format!("{}/archive", project_path(id))), None).await
+}
+
+pub async fn import_project(file: &web_sys::File) -> Result<Stored> {
+    parse_json(&call(Request::post("/api/archives"), Some(file.into())).await?)
+}
+
+pub async fn list_files(kind: FileKind) -> Result<Vec<StoredFile>> {
+    get(&format!("/api/files/{}", kind.as_str())).await
+}
+
+pub async fn upload(kind: FileKind, file: &web_sys::File) -> Result<StoredFile> {
+    let path = format!("/api/files/{}?name={}", kind.as_str(), js_sys::encode_uri_component(&file.name()));
+    parse_json(&call(Request::post(&path), Some(file.into())).await?)
+}
+
+pub fn normalised_url(kind: FileKind, file: &str) -> String {
+    format!("/api/files/{}/{file}?normalised=true", kind.as_str())
+}
+
+pub async fn load_file(kind: FileKind, file: &str) -> Result<Vec<u8>> {
+    call(Request::get(&normalised_url(kind, file)), None).await
+}
+
+pub async fn compile_shader(graph: &Graph) -> Result<Compiled> {
+    post("/api/shaders/compile", graph).await
+}
+
+/// The names of the services that do not answer.
+pub async fn services_down() -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Readiness {
+        down: Vec<String>,
+    }
+    let asked =
+        async { parse_json::<Readiness>(&Request::get("/readyz").send().await.ok()?.binary().await.ok()?).ok() };
+    asked.await.map_or_else(|| vec!["gateway".into()], |readiness| readiness.down)
+}

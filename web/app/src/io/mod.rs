@@ -1,0 +1,21 @@
+//! Everything that leaves the page: HTTP, the play socket, files and the browser's storage.
+
+pub mod api;
+pub mod drafts;
+pub mod health;
+pub mod play;
+pub mod resources;
+pub mod saving;
+pub mod transfer;
+
+pub struct Io {
+    pub socket: play::Socket,
+    saver: saving::Saver,
+    resources: std::cell::RefCell<resources::Resources>,
+}
+
+impl Io {
+    pub fn new(drafts: drafts::Drafts) -> Self {
+        Self { socket: Default::default(), saver: saving::Saver::new(drafts), resources: Default::default() }
+    }
+}

@@ -1,0 +1,95 @@
+//! Keeps the renderer supplied with the project's pictures, fonts and shaders.
+
+use super::api;
+use crate::ui::Ui;
+use pinwheel_editor::CheckedTexts;
+use pinwheel_model::types::shader;
+use pinwheel_model::{Code, Error, ErrorClass, FileKind, Graph, Id, Result};
+use pinwheel_render::Image;
+use std::collections::{BTreeMap, BTreeSet};
+use wasm_bindgen_futures::spawn_local;
+
+#[derive(Default)]
+pub struct Resources {
+    requested_files: BTreeSet<(FileKind, String)>,
+    /// The fingerprint last asked for, by shader.
+    fingerprints: BTreeMap<Id, String>,
+    /// What failed because a service was away.
+    postponed_files: Vec<(FileKind, String)>,
+    postponed_shaders: Vec<Id>,
+    checked_texts: CheckedTexts,
+}
+
+pub fn follow_project(ui: Ui) {
+    if !ui.painter.is_ready() {
+        return;
+    }
+    let mut resources = ui.io.resources.borrow_mut();
+    ui.change_unseen(|editor| {
+        editor.check_glyphs(&mut resources.checked_texts);
+        for file in editor.project().files() {
+            if resources.requested_files.insert(file.clone()) {
+                spawn_local(load_file(ui, file));
+            }
+        }
+        for asset in editor.project().assets_of(&shader::TYPE) {
+            let fingerprint = pinwheel_shading::fingerprint(&asset.graph);
+            if resources.fingerprints.insert(asset.id.clone(), fingerprint.clone()).as_ref() != Some(&fingerprint) {
+                spawn_local(compile(ui, asset.id.clone(), asset.graph.clone(), fingerprint));
+            }
+        }
+    });
+}
+
+pub fn retry(ui: Ui, down: &[String]) {
+    let is_up = |service: &str| !down.iter().any(|name| name == service || name == "gateway");
+    let Resources { requested_files, fingerprints, postponed_files, postponed_shaders, .. } =
+        &mut *ui.io.resources.borrow_mut();
+    let files = postponed_files.extract_if(.., |_| is_up("assets")).filter(|file| requested_files.remove(file)).count();
+    let shaders =
+        postponed_shaders.extract_if(.., |_| is_up("shaders")).filter_map(|id| fingerprints.remove(&id)).count();
+    if files + shaders > 0 {
+        ui.update(|_| ());
+    }
+}
+
+async fn load_file(ui: Ui, (kind, file): (FileKind, String)) {
+    let install = |bytes: Vec<u8>| -> Result<()> {
+        let installed = ui.painter.with_renderer(|renderer| match kind {
+            FileKind::Textures => renderer.add_picture(&file, Image::from_png(&bytes)?),
+            FileKind::Fonts if !ui.read(|editor| editor.typesetter.add_font(&file, bytes)) => {
+                Err(Error::new(Code::AssetIo, "The font could not be read."))
+            }
+            FileKind::Fonts | FileKind::Sounds => Ok(()),
+        });
+        installed.unwrap_or(Ok(()))
+    };
+    let problem = api::load_file(kind, &file).await.and_then(install).err();
+    if problem.as_ref().is_some_and(|error| error.code.class() == ErrorClass::Unavailable) {
+        ui.io.resources.borrow_mut().postponed_files.push((kind, file.clone()));
+    }
+    ui.update(|editor| {
+        let Some(error) = problem else { return };
+        let asset = editor
+            .project()
+            .assets()
+            .find(|asset| asset.properties.get("file").is_some_and(|stored| stored.text() == file));
+        let message =
+            format!("{} is drawn without its file. {}", asset.map_or("An asset", |asset| &asset.name), error.message);
+        editor.console.warn(&Error { message, ..error });
+    });
+}
+
+async fn compile(ui: Ui, id: Id, graph: Graph, fingerprint: String) {
+    let answer = api::compile_shader(&graph).await;
+    let mut resources = ui.io.resources.borrow_mut();
+    if resources.fingerprints.get(&id) != Some(&fingerprint) {
+        return;
+    }
+    let (wgsl, errors) = answer.map(|compiled| (compiled.wgsl, compiled.errors)).unwrap_or_else(|error| {
+        resources.postponed_shaders.extend((error.code.class() == ErrorClass::Unavailable).then(|| id.clone()));
+        (None, vec![error.hint("Whatever wears this shader is drawn plain for now.")])
+    });
+    ui.painter.with_renderer(|renderer| renderer.set_shader(&id, wgsl.as_deref()));
+    ui.update(|editor| editor.shader_errors.insert(id, errors));
+}

@@ -1,0 +1,31 @@
+//! Views hold no logic: they show what the editor derives, and pass input on to it.
+
+mod assets;
+mod console;
+mod dialogs;
+mod fields;
+mod graph;
+mod hierarchy;
+mod inspector;
+mod popup;
+mod projects;
+mod shell;
+mod stage;
+mod toolbar;
+mod widgets;
+
+pub use fields::field_id;
+pub use hierarchy::reveal_row;
+pub use projects::{home, opening};
+pub use shell::shell;
+
+mod prelude {
+    pub use super::widgets::*;
+    pub(crate) use crate::dom;
+    pub use crate::ui::Ui;
+    pub use pinwheel_editor::{Command, Dialog, Editor, icons};
+    pub use sycamore::prelude::*;
+    pub use sycamore::web::events as on;
+    pub use sycamore::web::tags::{self, button, div, h2, input, p, section, span};
+    pub use web_sys::{HtmlElement, KeyboardEvent, MouseEvent, PointerEvent};
+}

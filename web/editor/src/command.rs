@@ -1,0 +1,212 @@
+use crate::inspector::{Field, Subject};
+use crate::tabs::StageKind;
+use crate::{Dialog, Editor, Effect, Keystroke, graph::PortSide, run::GameScale};
+use pinwheel_geometry::{DVec2, dvec2};
+use pinwheel_model::types::container;
+use pinwheel_model::{AssetType, Code, Edit, Error, Id, NodeSpec, Place, Result, Value};
+
+/// What a menu item, a button or a shortcut does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Undo,
+    Redo,
+    Copy,
+    Paste,
+    Remove,
+    Rename,
+    SelectAll,
+    Nudge(DVec2),
+    Fit,
+    CreateContainer,
+    Unpack,
+    Unparent,
+    /// Offers what can be attached to the selected objects.
+    ChooseAttachment(&'static AssetType),
+    /// Without an asset, a new one is made.
+    Attach(&'static AssetType, Option<Id>),
+    NewAsset(&'static AssetType),
+    SpriteFromPicture(Id),
+    Place(Id),
+    Select(Id),
+    Open(Id),
+    AddNode {
+        spec: &'static NodeSpec,
+        at: DVec2,
+        wire: Option<PortSide>,
+    },
+    SetField(Subject, Field, Value),
+    Perform(Box<Edit>),
+    Show(Dialog),
+    Ask(Effect),
+    PlayOrStop,
+    PlayOrPause,
+    Pause,
+    Scale(GameScale),
+}
+
+impl Command {
+    pub fn perform(edit: Edit) -> Self {
+        Self::Perform(Box::new(edit))
+    }
+
+    pub fn shortcut(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Undo => "Ctrl+Z",
+            Self::Redo => "Ctrl+Shift+Z",
+            Self::Copy => "Ctrl+C",
+            Self::Paste => "Ctrl+V",
+            Self::Remove => "Delete",
+            Self::Rename => "F2",
+            Self::Fit => "F",
+            Self::CreateContainer => "Ctrl+G",
+            Self::PlayOrPause | Self::Pause => "Ctrl+Enter",
+            _ => return None,
+        })
+    }
+
+    /// Shortcuts follow the letter. On a layout without Latin letters they follow the position.
+    pub(crate) fn for_keystroke(stroke: &Keystroke) -> Option<Self> {
+        let by_position = stroke.code.strip_prefix("Key").filter(|_| !stroke.key.is_ascii());
+        let nudge = |x, y| Self::Nudge(dvec2(x, y) * if stroke.shift { 10.0 } else { 1.0 });
+        Some(match (stroke.ctrl, by_position.unwrap_or(&stroke.key).to_lowercase().as_str()) {
+            (true, "z") if !stroke.shift => Self::Undo,
+            (true, "z" | "y") => Self::Redo,
+            (true, "a") => Self::SelectAll,
+            (true, "g") => Self::CreateContainer,
+            (true, "enter") => Self::PlayOrPause,
+            (false, "delete" | "backspace") => Self::Remove,
+            (false, "f2") => Self::Rename,
+            (false, "f") => Self::Fit,
+            (false, "arrowleft") => nudge(-1.0, 0.0),
+            (false, "arrowright") => nudge(1.0, 0.0),
+            (false, "arrowup") => nudge(0.0, -1.0),
+            (false, "arrowdown") => nudge(0.0, 1.0),
+            _ => return None,
+        })
+    }
+}
+
+pub(crate) fn require(condition: bool, otherwise: &str) -> Result<()> {
+    if condition { Ok(()) } else { Err(Error::new(Code::EditRefused, otherwise)) }
+}
+
+impl Editor {
+    /// Why a command is greyed out, if it is.
+    pub fn check(&self, command: &Command) -> Result<()> {
+        match command {
+            Command::Undo => require(self.can_undo(), "There is nothing to undo."),
+            Command::Redo => require(self.can_redo(), "There is nothing to redo."),
+            Command::Paste => self.check_paste(),
+            Command::Pause => require(self.run.is_some(), "Nothing is playing."),
+            Command::Copy => require(
+                self.selection
+                    .first()
+                    .is_some_and(|id| self.project.object(id).is_some() || self.project.node(id).is_some()),
+                "Select objects or nodes to copy.",
+            ),
+            Command::Remove if self.selected_objects().is_empty() => {
+                require(!self.selection.is_empty(), "Nothing is selected.")
+            }
+            Command::Remove | Command::CreateContainer | Command::ChooseAttachment(_) | Command::Attach(..) => {
+                self.restructurable().map(drop)
+            }
+            Command::Unparent => {
+                let has_parent = |id: &Id| self.project.object(id).is_some_and(|object| object.parent_id.is_some());
+                require(self.restructurable()?.iter().any(has_parent), "It has no parent.")
+            }
+            Command::Unpack => {
+                let asset_of = |id: &Id| self.project.asset_of(&container::TYPE, &self.project.object(id)?.asset_id);
+                require(
+                    matches!(&self.restructurable()?[..], [only] if asset_of(only).is_some()),
+                    "Select one placed container.",
+                )
+            }
+            Command::Place(asset) => self.project.check_placement(&self.require_holder()?.id, asset),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn run_command(&mut self, command: Command) {
+        self.commit();
+        if let Err(error) = self.check(&command).and_then(|()| self.execute(command)) {
+            self.console.refuse(&error);
+        }
+    }
+
+    fn execute(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Undo => self.undo(),
+            Command::Redo => self.redo(),
+            Command::Copy => {
+                self.copy();
+                self.effects.push(Effect::ClaimClipboard);
+            }
+            Command::Paste => self.paste()?,
+            Command::Remove => self.remove_selection()?,
+            Command::Rename => self.effects.push(Effect::Focus(Field::Name)),
+            Command::SelectAll => self.select_all(),
+            Command::Nudge(offset) => self.nudge(offset),
+            Command::Fit => self.fit_within(f64::MAX),
+            Command::CreateContainer => self.create_container()?,
+            Command::Unpack => self.unpack()?,
+            Command::Unparent => {
+                self.perform(Edit::batch(self.restructurable()?.iter().map(|id| Edit::reparent(id, None, None))));
+            }
+            Command::ChooseAttachment(asset_type) => self.open_attachment_menu(asset_type),
+            Command::Attach(asset_type, asset) => self.attach(asset_type, asset)?,
+            Command::NewAsset(asset_type) => self.new_asset(asset_type),
+            Command::SpriteFromPicture(picture) => self.create_sprite(&picture),
+            Command::Place(asset) => self.place_in_view(&asset)?,
+            Command::Select(id) => self.select([id]),
+            Command::Open(id) => self.open(&id),
+            Command::AddNode { spec, at, wire } => self.add_node(spec, at, wire),
+            Command::SetField(subject, field, value) => drop(self.perform(self.field_edit(subject, &field, &value))),
+            Command::Perform(edit) => drop(self.perform(*edit)),
+            Command::Show(dialog) => self.dialog = Some(dialog),
+            Command::Ask(effect) => self.effects.push(effect),
+            Command::PlayOrStop | Command::PlayOrPause if self.run.is_none() => self.play(),
+            Command::PlayOrStop => self.stop(),
+            Command::PlayOrPause | Command::Pause => self.toggle_hold(),
+            Command::Scale(scale) => self.game_scale = scale,
+        }
+        Ok(())
+    }
+
+    fn remove_selection(&mut self) -> Result<()> {
+        let doomed = match self.selection.first().map(|id| (id, self.project.place(id))) {
+            Some((asset, Some(Place::Asset))) => {
+                return self.execute(Command::Show(Dialog::DeleteAsset(asset.clone())));
+            }
+            Some((_, Some(Place::Object(_) | Place::Content(_)))) => self.restructurable()?,
+            _ => self.selection.iter().cloned().collect(),
+        };
+        self.perform(Edit::batch(doomed.iter().rev().map(Edit::remove)));
+        Ok(())
+    }
+
+    fn select_all(&mut self) {
+        let all: Vec<_> = match (self.stage_kind(), self.staged_asset()) {
+            (StageKind::Graph, Some(asset)) => asset.graph.nodes().map(|node| node.id.clone()).collect(),
+            (StageKind::Texture, Some(asset)) => asset.frames.keys().cloned().collect(),
+            _ => self
+                .stage()
+                .scene
+                .objects
+                .iter()
+                .filter(|object| !object.is_container_content)
+                .map(|object| object.id.clone())
+                .collect(),
+        };
+        self.select(all);
+    }
+
+    fn nudge(&mut self, offset: DVec2) {
+        let nodes = self
+            .selection
+            .iter()
+            .filter_map(|id| self.project.node(id))
+            .map(|node| Edit::move_to(&node.id, dvec2(node.x, node.y) + offset));
+        let objects = self.movers().into_iter().map(|mover| mover.edit(offset));
+        self.perform(Edit::batch(nodes.chain(objects)));
+    }
+}

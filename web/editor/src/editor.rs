@@ -1,0 +1,190 @@
+use crate::clipboard::Clipboard;
+use crate::console::Console;
+use crate::history::History;
+use crate::input::{Drag, Feedback};
+use crate::outbox::Outbox;
+use crate::popup::Popup;
+use crate::run::{GameScale, Run};
+use crate::scene::Stage;
+use crate::tabs::Tab;
+use crate::viewport::Viewport;
+use pinwheel_geometry::DVec2;
+use pinwheel_model::{Error, FileKind, Id, IdSource, Project};
+use pinwheel_proto::PlayRequest;
+use pinwheel_text::Typesetter;
+use std::collections::{BTreeMap, BTreeSet};
+use std::{cell::RefCell, rc::Rc};
+
+pub struct Editor {
+    pub(crate) project: Project,
+    pub(crate) ids: IdSource,
+    pub(crate) history: History,
+    pub outbox: Outbox,
+    /// Counts the changes to the project, provisional ones too.
+    pub(crate) document_version: u64,
+    pub(crate) selection_version: u64,
+    /// Ids of one sort: one asset, or objects, or nodes, or frames.
+    pub(crate) selection: BTreeSet<Id>,
+    pub(crate) selection_anchor: Option<Id>,
+
+    pub(crate) tab: Tab,
+    pub(crate) documents: Vec<Id>,
+    pub(crate) active_scene: Option<Id>,
+    pub(crate) viewports: BTreeMap<Id, Viewport>,
+    pub(crate) stage_size: DVec2,
+    pub(crate) stages: RefCell<BTreeMap<Id, Rc<Stage>>>,
+    pub(crate) folded_objects: BTreeSet<Id>,
+    pub(crate) folded_types: BTreeSet<&'static str>,
+    pub snap_nodes: bool,
+
+    pub(crate) drag: Option<Drag>,
+    pub feedback: Feedback,
+    /// Where the pointer is on the stage, while it is there.
+    pub(crate) hover: Option<DVec2>,
+    pub(crate) space_held: bool,
+    pub(crate) clipboard: Option<Clipboard>,
+    pub popup: Option<Popup>,
+    pub dialog: Option<Dialog>,
+
+    pub run: Option<Run>,
+    pub game_scale: GameScale,
+    pub manual_clock: bool,
+    pub console: Console,
+    pub shader_errors: BTreeMap<Id, Vec<Error>>,
+    pub typesetter: Rc<Typesetter>,
+    pub(crate) effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    NewProject,
+    OpenProject,
+    Settings,
+    DeleteAsset(Id),
+    PickFile(FileKind),
+    Slice(Id),
+    /// Saving cannot go on: load the stored version, or keep this one as a copy.
+    Conflict,
+}
+
+/// Something that only the browser can do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// The outbox changed.
+    Save,
+    Connect,
+    Send(PlayRequest),
+    Disconnect,
+    Export,
+    Import,
+    /// Displaces an image on the system clipboard, which would otherwise be pasted instead.
+    ClaimClipboard,
+    Focus(crate::inspector::Field),
+    RevealRow(usize),
+}
+
+impl Editor {
+    pub fn new(project: Project, ids: IdSource) -> Self {
+        Self {
+            outbox: Outbox::new(project.revision),
+            active_scene: project.start_scene().map(|scene| scene.id.clone()),
+            project,
+            ids,
+            history: History::default(),
+            document_version: 0,
+            selection_version: 0,
+            selection: BTreeSet::new(),
+            selection_anchor: None,
+            tab: Tab::Scene,
+            documents: Vec::new(),
+            viewports: BTreeMap::new(),
+            stage_size: DVec2::ZERO,
+            stages: RefCell::default(),
+            folded_objects: BTreeSet::new(),
+            folded_types: BTreeSet::new(),
+            snap_nodes: false,
+            drag: None,
+            feedback: Feedback::default(),
+            hover: None,
+            space_held: false,
+            clipboard: None,
+            popup: None,
+            dialog: None,
+            run: None,
+            game_scale: GameScale::Auto,
+            manual_clock: false,
+            console: Console::default(),
+            shader_errors: BTreeMap::new(),
+            typesetter: Rc::default(),
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Changes with the project or the selection.
+    pub fn content_version(&self) -> u64 {
+        self.document_version + self.selection_version
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn selection(&self) -> &BTreeSet<Id> {
+        &self.selection
+    }
+
+    pub fn select(&mut self, ids: impl IntoIterator<Item = Id>) {
+        let ids: BTreeSet<_> = ids.into_iter().collect();
+        if ids != self.selection {
+            self.selection_anchor = ids.first().filter(|_| ids.len() == 1).cloned().or(self.selection_anchor.take());
+            self.selection = ids;
+            self.selection_version += 1;
+        }
+    }
+
+    /// Whatever is selected of another sort is let go.
+    pub(crate) fn toggle_selected(&mut self, id: &Id) {
+        let mut ids = self.selection_like(id);
+        if !ids.remove(id) {
+            ids.insert(id.clone());
+        }
+        self.select(ids);
+    }
+
+    pub(crate) fn selection_like(&self, id: &Id) -> BTreeSet<Id> {
+        let home = self.home_of(id);
+        self.selection.iter().filter(|other| self.home_of(other) == home).cloned().collect()
+    }
+
+    /// The asset that stores or shows an object, a node or a frame.
+    pub(crate) fn home_of(&self, id: &Id) -> Option<Id> {
+        use pinwheel_model::Place::*;
+        match self.project.place(id)? {
+            Asset => None,
+            Object(home) | Content(home) | Node(home) | Frame(home) => Some(home),
+        }
+    }
+
+    /// The selection, if it is made of the things inside `asset`.
+    pub(crate) fn selected_in(&self, asset: &Id) -> BTreeSet<Id> {
+        let is_inside = self.selection.first().is_some_and(|id| self.home_of(id).as_ref() == Some(asset));
+        if is_inside { self.selection.clone() } else { BTreeSet::new() }
+    }
+
+    /// Lets go of whatever the project has lost.
+    pub(crate) fn forget_missing(&mut self) {
+        let kept: Vec<_> = self.selection.iter().filter(|id| self.project.place(id).is_some()).cloned().collect();
+        self.select(kept);
+        for closed in self.documents.clone().iter().filter(|id| self.project.asset(id).is_none()).collect::<Vec<_>>() {
+            self.close_document(closed);
+        }
+        if self.active_scene.as_ref().is_none_or(|scene| self.project.asset(scene).is_none()) {
+            self.active_scene = self.project.start_scene().map(|scene| scene.id.clone());
+        }
+        self.ensure_viewport();
+    }
+}

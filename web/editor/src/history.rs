@@ -1,0 +1,127 @@
+//! Every change to the project passes through here: one gesture, one undo step, one saved edit.
+
+use crate::{Editor, Effect};
+use pinwheel_catalog::NODES;
+use pinwheel_model::{Edit, Error, Id, Result};
+use std::collections::{BTreeSet, VecDeque};
+
+const MAX_STEPS: usize = 1000;
+
+#[derive(Default)]
+pub(crate) struct History {
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
+    /// The edit that a gesture has applied so far, and its inverse.
+    provisional: Option<(Edit, Edit)>,
+    /// Why the gesture's latest edit was refused; only told if the gesture ends on it.
+    refusal: Option<Error>,
+}
+
+struct Step {
+    edit: Edit,
+    /// What to select once the edit is applied.
+    selection: BTreeSet<Id>,
+}
+
+impl Editor {
+    /// Applies an edit as one undo step. A refusal goes to the notice line.
+    pub fn perform(&mut self, edit: Edit) -> bool {
+        self.commit();
+        self.preview(Ok(edit));
+        let is_accepted = self.history.refusal.is_none();
+        self.commit();
+        is_accepted
+    }
+
+    /// Shows a gesture's result so far, in place of what it showed before.
+    pub fn preview(&mut self, edit: Result<Edit>) {
+        self.cancel();
+        match edit.and_then(|edit| Ok((self.apply(&edit)?, edit))) {
+            Ok((inverse, edit)) => self.history.provisional = (!inverse.is_empty()).then_some((edit, inverse)),
+            Err(error) => self.history.refusal = Some(error),
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        self.history.refusal = None;
+        if let Some((_, inverse)) = self.history.provisional.take() {
+            self.apply_inverse(&inverse);
+        }
+    }
+
+    pub fn commit(&mut self) {
+        if let Some(error) = self.history.refusal.take() {
+            self.console.refuse(&error);
+        }
+        let Some((edit, inverse)) = self.history.provisional.take() else { return };
+        if self.history.undo.len() == MAX_STEPS {
+            self.history.undo.pop_front();
+        }
+        self.history.undo.push_back(Step { edit: inverse, selection: self.selection.clone() });
+        self.history.redo.clear();
+        self.publish(edit);
+    }
+
+    pub fn is_previewing(&self) -> bool {
+        self.history.provisional.is_some()
+    }
+
+    /// The project without the gesture in progress.
+    pub fn committed_json(&self) -> String {
+        let mut project = std::borrow::Cow::Borrowed(&self.project);
+        if let Some((_, inverse)) = &self.history.provisional {
+            let undone = project.to_mut().apply(inverse, &NODES);
+            debug_assert!(undone.is_ok());
+        }
+        project.to_json()
+    }
+
+    pub(crate) fn can_undo(&self) -> bool {
+        self.is_previewing() || !self.history.undo.is_empty()
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.history.redo.is_empty()
+    }
+
+    pub(crate) fn undo(&mut self) {
+        self.commit();
+        let redo = self.history.undo.pop_back().and_then(|step| self.replay(step));
+        self.history.redo.extend(redo);
+    }
+
+    pub(crate) fn redo(&mut self) {
+        self.commit();
+        let undo = self.history.redo.pop().and_then(|step| self.replay(step));
+        self.history.undo.extend(undo);
+    }
+
+    fn replay(&mut self, step: Step) -> Option<Step> {
+        let opposite = Step { edit: self.apply_inverse(&step.edit)?, selection: self.selection.clone() };
+        self.select(step.selection);
+        self.publish(step.edit);
+        self.drop_hidden_selection();
+        Some(opposite)
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<Edit> {
+        let inverse = self.project.apply(edit, &NODES)?;
+        self.document_version += 1;
+        self.stages.get_mut().clear();
+        Ok(inverse)
+    }
+
+    fn apply_inverse(&mut self, edit: &Edit) -> Option<Edit> {
+        self.apply(edit).inspect_err(|error| self.console.report(error)).ok()
+    }
+
+    fn publish(&mut self, edit: Edit) {
+        self.outbox.push(edit);
+        self.effects.push(Effect::Save);
+        self.console.notice = self
+            .run
+            .is_some()
+            .then(|| crate::console::Notice::plain("Saved edits reach the game when you next press Play."));
+        self.forget_missing();
+    }
+}

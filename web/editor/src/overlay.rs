@@ -1,0 +1,70 @@
+//! What the stage shows over the picture, in screen pixels.
+
+use crate::Editor;
+use crate::icons::Icon;
+use crate::tabs::StageKind;
+use pinwheel_draw::DrawList;
+use pinwheel_geometry::{DVec2, Rect};
+use pinwheel_model::Id;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    pub strokes: Vec<Stroke>,
+    pub symbols: Vec<Symbol>,
+    pub handles: Vec<DVec2>,
+    pub knob: Option<DVec2>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stroke {
+    pub points: Vec<DVec2>,
+    pub is_closed: bool,
+    pub pen: Pen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Pen {
+    Guide,
+    Link,
+    Outline { color: u32, dashed: bool },
+    Selected,
+    Refused,
+}
+
+/// The icon and name of an object that draws nothing in the game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symbol {
+    pub id: Id,
+    pub rect: Rect,
+    pub icon: Icon,
+    pub label: String,
+    pub is_selected: bool,
+}
+
+impl Overlay {
+    pub(crate) fn outline(&mut self, corners: [DVec2; 4], pen: Pen) {
+        self.strokes.push(Stroke { points: corners.into(), is_closed: true, pen });
+    }
+
+    pub(crate) fn line(&mut self, ends: [DVec2; 2], pen: Pen) {
+        self.strokes.push(Stroke { points: ends.into(), is_closed: false, pen });
+    }
+}
+
+impl Editor {
+    pub fn overlay(&self) -> Overlay {
+        match self.stage_kind() {
+            StageKind::Objects => self.scene_overlay(),
+            StageKind::Texture => self.texture_overlay(),
+            StageKind::Graph | StageKind::Game => Overlay::default(),
+        }
+    }
+
+    /// What the renderer draws under the overlay, for a screen with this many device pixels to a CSS pixel.
+    pub fn picture(&self, pixel_ratio: f64) -> DrawList {
+        match self.stage_kind() {
+            StageKind::Texture => self.texture_picture(),
+            _ => self.scene_picture(pixel_ratio),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Commands on the selected objects.
+
+use crate::command::require;
+use crate::{Editor, words};
+use pinwheel_geometry::{DVec2, Pose};
+use pinwheel_model::types::{behavior, collider, container};
+use pinwheel_model::{AssetType, Edit, Id, NewObject, Position, Result};
+
+/// An object at the start of a move.
+pub(crate) struct Mover {
+    id: Id,
+    position: DVec2,
+    parent: Pose,
+}
+
+impl Mover {
+    pub fn edit(&self, world_offset: DVec2) -> Edit {
+        Edit::move_to(&self.id, self.position + self.parent.local_vector(world_offset))
+    }
+}
+
+impl Editor {
+    /// The selected objects that are not below another selected one, in hierarchy order.
+    pub(crate) fn selected_objects(&self) -> Vec<Id> {
+        self.stage().scene.topmost(&self.selection)
+    }
+
+    /// The same, if their structure may be changed.
+    pub(crate) fn restructurable(&self) -> Result<Vec<Id>> {
+        let objects = self.selected_objects();
+        require(!objects.is_empty(), "Select objects first.")?;
+        objects.iter().try_for_each(|id| self.project.holder_of_stored(id).map(drop))?;
+        Ok(objects)
+    }
+
+    pub(crate) fn movers(&self) -> Vec<Mover> {
+        let stage = self.stage();
+        let mover = |id: Id| {
+            stage.get(&id).map(|object| Mover {
+                position: object.position.xy(),
+                parent: stage.scene.parent_pose(object),
+                id,
+            })
+        };
+        self.selected_objects().into_iter().filter_map(mover).collect()
+    }
+
+    pub(crate) fn create_container(&mut self) -> Result<()> {
+        let (asset, placement) = (self.ids.fresh(), self.ids.fresh());
+        let name = words::unique_name("Container", self.project.assets_of(&container::TYPE).map(|asset| &*asset.name));
+        if self.perform(self.project.create_container(
+            self.require_holder()?,
+            &self.selection,
+            &name,
+            &asset,
+            &placement,
+        )?) {
+            self.select_and_reveal(vec![placement]);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn unpack(&mut self) -> Result<()> {
+        let (edit, objects) = self.project.unpack(&self.restructurable()?[0])?;
+        if self.perform(edit) {
+            self.select_and_reveal(objects);
+        }
+        Ok(())
+    }
+
+    /// Places an asset under each selected object. A new collider is made for each, and sized like it.
+    pub(crate) fn attach(&mut self, asset_type: &'static AssetType, mut asset: Option<Id>) -> Result<()> {
+        let (stage, holder, is_new) = (self.stage(), self.require_holder()?.id.clone(), asset.is_none());
+        let (mut edits, mut added) = (Vec::new(), Vec::new());
+        for index in self.restructurable()?.iter().filter_map(|id| stage.index_of(id)) {
+            let owner = &stage.scene.objects[index];
+            let rect = self.local_rect(&stage, index).filter(|_| is_new && asset_type.is(&collider::TYPE));
+            let placed = asset.clone().filter(|_| rect.is_none()).unwrap_or_else(|| {
+                let size = rect.map(|rect| vec![("width", rect.size().x.into()), ("height", rect.size().y.into())]);
+                let (id, edit) = self.plan_asset(
+                    asset_type,
+                    &format!("{} {}", owner.name, asset_type.label.to_lowercase()),
+                    &size.unwrap_or_default(),
+                );
+                edits.push(edit);
+                id
+            });
+            let (id, position) = (self.ids.fresh(), Position::tidy(rect.unwrap_or_default().centre(), 0.0));
+            edits.push(Edit::AddObject(NewObject {
+                position,
+                parent_id: Some(owner.id.clone()),
+                ..NewObject::new(&holder, &id, &placed)
+            }));
+            added.push(id);
+            asset = Some(placed);
+        }
+        if self.perform(Edit::batch(edits)) {
+            self.select_and_reveal(added);
+            asset.iter().filter(|_| is_new && asset_type.is(&behavior::TYPE)).for_each(|graph| self.open(graph));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+use crate::overlay::{Overlay, Pen, Symbol};
+use crate::{Editor, icons};
+use pinwheel_draw::{DrawList, Item};
+use pinwheel_geometry::{DVec2, Rect, dvec2};
+use std::{collections::HashMap, sync::Arc};
+
+const SYMBOL_HEIGHT: f64 = 20.0;
+/// More than this on screen could not be told apart anyway; selected objects always get theirs.
+const MAX_SYMBOLS: usize = 300;
+const MIN_GRID_PIXELS: f64 = 14.0;
+
+impl Editor {
+    pub(crate) fn scene_picture(&self, pixel_ratio: f64) -> DrawList {
+        let (list, viewport) = (self.stage().list.clone(), self.viewport());
+        let (visible, pixel) = (viewport.visible(), 1.0 / (viewport.zoom * pixel_ratio));
+        let spacing =
+            self.grid_size() * (MIN_GRID_PIXELS / (self.grid_size() * viewport.zoom)).log2().ceil().max(0.0).exp2();
+        let is_light = list.background.to_be_bytes().iter().map(|&channel| u32::from(channel)).sum::<u32>() > 420;
+        let (ink, look) = (if is_light { 0 } else { 0xffffff }, Arc::default());
+        let lines = (0..2).flat_map(|axis| {
+            let (first, last) =
+                ((visible.min[axis] / spacing).ceil() as i64, (visible.max[axis] / spacing).floor() as i64);
+            (first..=last).map(move |line| {
+                let mut rect = visible;
+                rect.min[axis] += ((line as f64 * spacing - visible.min[axis]) / pixel).round() * pixel;
+                rect.max[axis] = rect.min[axis] + pixel;
+                (rect, if line == 0 { 0.14 } else { 0.045 })
+            })
+        });
+        let grid = lines.map(|(rect, opacity)| Item::covering(rect, ink, opacity, Arc::clone(&look)));
+        DrawList { items: grid.chain(list.items.iter().cloned()).collect(), background: list.background, camera: None }
+    }
+
+    /// One that sits exactly on a drawn parent stands beside it, and those on one spot form a column.
+    pub(super) fn symbols(&self) -> Vec<Symbol> {
+        let (stage, viewport) = (self.stage(), self.viewport());
+        let (screen, mut columns, mut symbols) =
+            (Rect::centred(viewport.size / 2.0, viewport.size + 400.0), HashMap::new(), Vec::new());
+        for object in stage
+            .scene
+            .objects
+            .iter()
+            .filter(|object| object.active && object.asset_type.schema.find("opacity").is_none())
+        {
+            let is_selected = self.selection.contains(&object.id);
+            if symbols.len() >= MAX_SYMBOLS && !is_selected {
+                continue;
+            }
+            let label: String = object.name.chars().take(24).collect();
+            let size = dvec2(30.0 + 6.3 * label.chars().count() as f64, SYMBOL_HEIGHT).round();
+            let covered =
+                object.parent.filter(|&parent| stage.item(parent).is_some() && object.position.xy() == DVec2::ZERO);
+            let covered = covered.and_then(|parent| {
+                Rect::around(self.world_corners(&stage, parent)?.map(|corner| viewport.to_screen(corner)))
+            });
+            let spot = match covered {
+                Some(parent) if parent.max.x + size.x + 12.0 > viewport.size.x => {
+                    dvec2(parent.max.x.min(viewport.size.x) - size.x - 6.0, parent.max.y + 8.0)
+                }
+                Some(parent) => dvec2(parent.max.x + 12.0, parent.min.y),
+                None => viewport.to_screen(object.world.position) - SYMBOL_HEIGHT / 2.0,
+            };
+            if screen.contains(spot) {
+                let column = covered.map_or(spot, |parent| parent.max).round().to_array().map(|axis| axis as i64);
+                let row: &mut f64 = columns.entry(column).or_default();
+                let rect = Rect::new(spot.round() + dvec2(0.0, *row * (SYMBOL_HEIGHT + 2.0)), size);
+                *row += 1.0;
+                symbols.push(Symbol {
+                    id: object.id.clone(),
+                    rect,
+                    icon: icons::of_type(object.asset_type),
+                    label,
+                    is_selected,
+                });
+            }
+        }
+        symbols
+    }
+
+    pub(crate) fn scene_overlay(&self) -> Overlay {
+        let (stage, viewport) = (self.stage(), self.viewport());
+        let on_screen = |corners: [DVec2; 4]| corners.map(|corner| viewport.to_screen(corner));
+        let mut overlay = Overlay { symbols: self.symbols(), ..Overlay::default() };
+        if self.is_editing_template() {
+            let origin = viewport.to_screen(DVec2::ZERO);
+            [DVec2::X, DVec2::Y]
+                .into_iter()
+                .for_each(|axis| overlay.line([origin - axis * 14.0, origin + axis * 14.0], Pen::Guide));
+        }
+        for symbol in overlay.symbols.clone() {
+            let parent = stage
+                .get(&symbol.id)
+                .and_then(|object| object.parent)
+                .map(|parent| stage.scene.objects[parent].world.position);
+            parent.into_iter().for_each(|parent| {
+                overlay.line([symbol.rect.min + SYMBOL_HEIGHT / 2.0, viewport.to_screen(parent)], Pen::Link)
+            });
+        }
+        for (index, object) in stage.scene.objects.iter().enumerate() {
+            let outline =
+                object.asset_type.shape.filter(|_| object.active).and_then(|shape| (shape.outline)(&object.values));
+            let outline = outline.map(|outline| Pen::Outline { color: outline.color, dashed: outline.dashed });
+            let Some(pen) = self.selection.contains(&object.id).then_some(Pen::Selected).or(outline) else { continue };
+            let content = || {
+                stage
+                    .scene
+                    .subtree(index)
+                    .filter(|&inner| stage.item(inner).is_some())
+                    .filter_map(|inner| self.world_corners(&stage, inner))
+            };
+            let corners =
+                self.world_corners(&stage, index).or_else(|| Some(Rect::around(content().flatten())?.corners()));
+            if let Some(corners) = corners
+                .filter(|corners| Rect::around(*corners).is_some_and(|bounds| bounds.overlaps(&viewport.visible())))
+            {
+                overlay.outline(on_screen(corners), pen);
+            }
+        }
+        if let Some((gizmo, _)) = self.gizmo() {
+            overlay.handles = gizmo.handles(&viewport).map(|(_, at)| at).into();
+            overlay.line(gizmo.knob(&viewport), Pen::Selected);
+            overlay.knob = Some(gizmo.knob(&viewport)[1]);
+        }
+        if let Some(footprint) = self.feedback.footprint {
+            overlay.outline(on_screen(footprint), if self.feedback.is_refused { Pen::Refused } else { Pen::Selected });
+        }
+        overlay
+    }
+}

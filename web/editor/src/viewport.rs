@@ -1,0 +1,90 @@
+use crate::Editor;
+use crate::tabs::StageKind;
+use pinwheel_geometry::{DVec2, Rect};
+
+const ZOOM_PER_WHEEL_PIXEL: f64 = 0.0015;
+const FIT_MARGIN_PIXELS: f64 = 64.0;
+
+/// How a tab's content lies on the stage. Screen points are CSS pixels from the stage's top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// The content point at the stage's centre.
+    pub centre: DVec2,
+    pub zoom: f64,
+    pub size: DVec2,
+}
+
+impl Viewport {
+    pub fn to_screen(&self, point: DVec2) -> DVec2 {
+        (point - self.centre) * self.zoom + self.size / 2.0
+    }
+
+    pub fn to_content(&self, screen: DVec2) -> DVec2 {
+        (screen - self.size / 2.0) / self.zoom + self.centre
+    }
+
+    pub fn visible(&self) -> Rect {
+        Rect::centred(self.centre, self.size / self.zoom)
+    }
+}
+
+impl StageKind {
+    /// The least and the greatest zoom, and the greatest that Fit picks.
+    fn zoom_limits(self) -> [f64; 3] {
+        match self {
+            Self::Graph => [0.1, 2.0, 1.0],
+            Self::Texture => [0.02, 64.0, 16.0],
+            Self::Objects | Self::Game => [0.01, 64.0, 4.0],
+        }
+    }
+}
+
+impl Editor {
+    pub fn viewport(&self) -> Viewport {
+        let kept = self.staged_asset().and_then(|asset| self.viewports.get(&asset.id));
+        Viewport {
+            size: self.stage_size,
+            ..kept.copied().unwrap_or(Viewport { centre: DVec2::ZERO, zoom: 1.0, size: DVec2::ZERO })
+        }
+    }
+
+    pub(crate) fn set_viewport(&mut self, viewport: Viewport) {
+        if let Some(id) = self.staged_asset().map(|asset| asset.id.clone()) {
+            self.viewports.insert(id, viewport);
+        }
+    }
+
+    pub fn resize_stage(&mut self, size: DVec2) {
+        self.stage_size = size;
+        self.ensure_viewport();
+    }
+
+    /// A document is framed when first seen, and keeps its view from then on.
+    pub(crate) fn ensure_viewport(&mut self) {
+        let is_new = self.staged_asset().is_some_and(|asset| !self.viewports.contains_key(&asset.id));
+        if is_new && self.stage_size.min_element() > 0.0 {
+            self.fit_within(if self.stage_kind() == StageKind::Objects { 1.0 } else { f64::MAX });
+        }
+    }
+
+    pub(crate) fn fit_within(&mut self, max_zoom: f64) {
+        let [least, _, greatest] = self.stage_kind().zoom_limits();
+        let content = match self.stage_kind() {
+            StageKind::Graph => self.graph_bounds(),
+            StageKind::Texture => self.texture_bounds(),
+            StageKind::Objects | StageKind::Game => self.scene_bounds(),
+        };
+        let room = (self.stage_size - FIT_MARGIN_PIXELS).max(DVec2::ONE);
+        let zoom = content.map_or(1.0, |content| (room / content.size().max(DVec2::ONE)).min_element());
+        let centre = content.unwrap_or_default().centre().round();
+        self.set_viewport(Viewport { centre, zoom: zoom.clamp(least, greatest.min(max_zoom)), size: self.stage_size });
+    }
+
+    /// Zoom follows the distance scrolled, however many events carry it, and the point under the pointer stays put.
+    pub fn wheel(&mut self, at: DVec2, pixels: f64) {
+        let ([least, greatest, _], before) = (self.stage_kind().zoom_limits(), self.viewport());
+        let zoom = (before.zoom * (-pixels * ZOOM_PER_WHEEL_PIXEL).exp()).clamp(least, greatest);
+        let centre = before.to_content(at) - (at - before.size / 2.0) / zoom;
+        self.set_viewport(Viewport { centre, zoom, ..before });
+    }
+}

@@ -1,0 +1,80 @@
+//! Values and identifiers as people read them.
+
+use pinwheel_model::{Kind, Project, Value};
+
+/// At most three decimals, without trailing zeros.
+pub fn number(number: f64) -> String {
+    ((number * 1000.0).round() / 1000.0 + 0.0).to_string()
+}
+
+/// Takes a decimal comma too.
+pub fn parse_number(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// `worldX` as "world x", and `then2` as "then 2".
+pub fn spaced(identifier: &str) -> String {
+    let mut words = String::new();
+    for letter in identifier.chars() {
+        if letter.is_uppercase() || letter.is_ascii_digit() && !words.ends_with(|last: char| last.is_ascii_digit()) {
+            words.push(' ');
+        }
+        words.extend(letter.to_lowercase());
+    }
+    words.trim_start().to_owned()
+}
+
+pub fn title(identifier: &str) -> String {
+    let words = spaced(identifier);
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn value(project: &Project, kind: Kind, value: &Value) -> String {
+    match (kind, value) {
+        (Kind::Color { .. }, _) => format!("#{:06x}", value.color()),
+        (Kind::Choice(_), _) => title(value.text()),
+        (Kind::Reference(_), _) if value.text().is_empty() => "None".into(),
+        (Kind::Reference(types), _) => match (project.picture(value.text()), project.asset(value.text())) {
+            (Some((texture, Some(frame))), _) if types.contains(&"frame") => {
+                format!("{} / {}", texture.name, frame.name)
+            }
+            (_, Some(asset)) if types.contains(&asset.asset_type.id) => asset.name.to_string(),
+            _ => "(missing)".into(),
+        },
+        (_, Value::Number(amount)) => number(*amount),
+        (_, Value::Boolean(on)) => on.to_string(),
+        (_, Value::Text(text)) => text.to_string(),
+    }
+}
+
+/// `base`, or `base 2` and so on if that is taken.
+pub fn unique_name<'a>(base: &str, taken: impl Iterator<Item = &'a str>) -> String {
+    let base: String = base.chars().filter(|letter| !letter.is_control()).take(180).collect();
+    let taken: std::collections::BTreeSet<_> = taken.collect();
+    let numbered = (2..).map(|number| format!("{base} {number}"));
+    std::iter::once(base.clone()).chain(numbered).find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_show_three_decimals_at_most_and_read_as_typed() {
+        assert_eq!([1.0, 0.5, 1.23456, -0.0001, 1200.0].map(number), ["1", "0.5", "1.235", "0", "1200"]);
+        assert_eq!(
+            [" 1,5 ", "−2", "1e3", "inf", "2px"].map(parse_number),
+            [Some(1.5), Some(-2.0), Some(1000.0), None, None]
+        );
+    }
+
+    #[test]
+    fn identifiers_become_words() {
+        assert_eq!(["worldX", "then12", "lessOrEqual"].map(title), ["World x", "Then 12", "Less or equal"]);
+    }
+}
