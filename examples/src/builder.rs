@@ -80,6 +80,10 @@ impl Builder {
         GraphBuilder { asset: self.asset(asset_type, name, &[]), builder: self }
     }
 
+    pub fn files(&self) -> &[(FileKind, String, Vec<u8>)] {
+        &self.files
+    }
+
     pub fn finish(self) -> Example {
         Example { project: self.project, files: self.files }
     }

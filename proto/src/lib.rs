@@ -1,6 +1,6 @@
 //! The `pinwheel.v1` messages, and with the `grpc` feature its clients and servers.
 
-#![expect(clippy::large_enum_variant, reason = "nearly every reply is a frame, so boxing it would save nothing")]
+#![allow(clippy::large_enum_variant, reason = "nearly every reply is a frame, so boxing it would save nothing")]
 
 include!(concat!(env!("OUT_DIR"), "/pinwheel.v1.rs"));
 

@@ -1,0 +1,14 @@
+//! The editor in Chromium, driven by real pointer and key input and checked by its pixels.
+
+mod assets;
+mod containers;
+mod driver;
+mod files;
+mod first_game;
+mod graphs;
+mod inspector;
+mod play;
+mod saving;
+mod scene;
+mod studio;
+mod text;

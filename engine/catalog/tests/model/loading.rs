@@ -1,0 +1,79 @@
+use crate::{shown, value};
+use pinwheel_catalog::load;
+use pinwheel_model::Code;
+use serde_json::{Value, json};
+
+/// Written by the first release. It must load, whole, for ever.
+const FORMAT_1: &str = include_str!("format-1.json");
+
+fn reversed_keys(json: Value) -> Value {
+    match json {
+        Value::Object(map) => map.into_iter().rev().map(|(key, value)| (key, reversed_keys(value))).collect(),
+        Value::Array(items) => items.into_iter().map(reversed_keys).collect(),
+        other => other,
+    }
+}
+
+#[test]
+fn a_project_loads_the_same_however_an_editor_saved_it() {
+    let utf16: Vec<u8> = format!("\u{feff}{FORMAT_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let reordered = reversed_keys(serde_json::from_str(FORMAT_1).unwrap()).to_string();
+    for bytes in
+        [FORMAT_1.into(), format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n")).into(), reordered.into(), utf16]
+    {
+        let loaded = load(&bytes).unwrap();
+        assert_eq!(loaded.repairs, []);
+        assert_eq!(json!(loaded.project), serde_json::from_str::<Value>(FORMAT_1).unwrap());
+    }
+}
+
+#[test]
+fn loading_repairs_what_it_can_and_says_where() {
+    let document = json!({ "format": 1, "extra": 0, "assets": [
+        { "id": "scene", "type": "scene", "objects": [
+            { "id": "child", "assetId": "box", "parentId": "parent", "overrides": { "width": "12", "color": [], "glow": 1 } },
+            { "id": "parent", "assetId": "box", "parentId": "gone", "overrides": { "height": 64 } },
+            { "id": "loop", "assetId": "box", "parentId": "loop" },
+            { "id": "orphan", "assetId": "gone" },
+        ] },
+        { "id": "box", "type": "sprite", "properties": { "opacity": 7 } },
+    ] });
+    let loaded = load(document.to_string().as_bytes()).unwrap();
+    let mut paths: Vec<_> =
+        loaded.repairs.iter().map(|repair| repair.path.clone().unwrap().replace("/assets/0/objects", "")).collect();
+    paths.sort();
+    let expected = [
+        "/0/overrides/color",
+        "/0/overrides/glow",
+        "/0/overrides/width",
+        "/1/parentId",
+        "/2/parentId",
+        "/3",
+        "/assets/1/properties/opacity",
+        "/extra",
+    ];
+    assert_eq!(paths, expected);
+    assert_eq!((value(&loaded.project, "child", "width"), shown(&loaded.project, "child").depth), (12.into(), 1));
+    assert!(loaded.project.object("parent").unwrap().overrides.is_empty());
+}
+
+#[test]
+fn what_cannot_be_read_whole_is_refused() {
+    let cases = [
+        ("", Code::Parse, "line 1 column 0"),
+        ("{\n  \"format\": 1,\n  \"assets\": [,", Code::Parse, "line 3 column 14"),
+        ("{}", Code::SceneSchema, "/format"),
+        (r#"{"format": 1}"#, Code::SceneSchema, "/assets"),
+        (r#"{"format": 2, "assets": []}"#, Code::SceneVersion, "Update Pinwheel"),
+        (r#"{"format": 1, "assets": [{"id": "a", "type": "dragon"}]}"#, Code::TypeUnknown, "/assets/0/type"),
+        (
+            r#"{"format": 1, "assets": [{"id": "a", "type": "scene"}, {"id": "a", "type": "scene"}]}"#,
+            Code::IdTaken,
+            "/assets/1",
+        ),
+    ];
+    for (text, code, words) in cases {
+        let error = load(text.as_bytes()).unwrap_err();
+        assert!(error.code == code && error.to_string().contains(words), "{text}: {error}");
+    }
+}

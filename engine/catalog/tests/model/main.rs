@@ -1,0 +1,24 @@
+//! The model together with the real node types.
+
+mod containers;
+mod edits;
+mod loading;
+mod random_edits;
+mod reference;
+mod shaders;
+
+use pinwheel_model::{Id, Project, ResolvedObject, ResolvedScene, Value};
+
+fn shown(project: &Project, id: &str) -> ResolvedObject {
+    let holder = project.holder_of(id).unwrap_or_else(|| panic!("{id} is gone"));
+    ResolvedScene::new(project, holder).objects.into_iter().find(|object| *object.id == *id).unwrap()
+}
+
+fn value(project: &Project, id: &str, key: &str) -> Value {
+    let object = shown(project, id);
+    object.values[object.asset_type.schema.find(key).unwrap().0].clone()
+}
+
+fn asset_of(project: &Project, object: &Id) -> Id {
+    project.object(object).unwrap().asset_id.clone()
+}
