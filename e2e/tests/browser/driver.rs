@@ -166,7 +166,7 @@ impl Window {
 
     pub async fn bounds(&self, target: &str) -> Rect {
         let script = format!(
-            "{{ const [it] = all({target:?}); if (it.closest('.scroll, .items')) it.scrollIntoView({{ block: 'nearest' }}); it.getBoundingClientRect().toJSON() }}"
+            "{{ const [it] = all({target:?}); if (it.closest('.scroll, .items, .list')) it.scrollIntoView({{ block: 'nearest' }}); it.getBoundingClientRect().toJSON() }}"
         );
         self.until(async || {
             let rect = self.eval(&script).await;

@@ -109,14 +109,15 @@ async fn photos_are_upright_in_the_store_the_slicer_and_the_game() {
     };
     let photos: Vec<_> = (1..=8).map(photo).collect();
     user.upload("Texture", &photos.iter().map(|path| path.as_path()).collect::<Vec<_>>()).await;
-    for group in ["Scenes", "Cameras"] {
-        user.click(&format!(".row.heading|{group}")).await;
-    }
+
     let (at, mut expected) = (user.view().await, Vec::new());
     for orientation in 1..=8 {
         let x = orientation * 60 - 270;
         user.place(&format!("Photo {orientation}"), at(x, -80)).await;
-        user.click(".row.heading|Sprites").await;
+        if orientation == 1 {
+            user.click(".row.heading|Sprites").await;
+        }
+
         expected.extend([(at(x - 16, -88), 0xffffff), (at(x + 16, -88), 0), (at(x - 16, -72), 0)]);
     }
     let sizes: Vec<_> = user

@@ -127,7 +127,8 @@ impl App {
                     .iter()
                     .for_each(dom::focus)
             }
-            Effect::RevealRow(index) => views::reveal_row(index),
+            Effect::RevealAsset(index) => views::reveal_row(".assets .list", index),
+            Effect::RevealObject(index) => views::reveal_row(".hierarchy .list", index),
         }
     }
 }

@@ -104,12 +104,22 @@ impl Editor {
         let at = ids.iter().position(|id| self.selection.contains(id));
         match (key, at) {
             _ if self.is_game_listening() => return false,
-            ("ArrowDown", Some(at)) => self.select(ids.get(at + 1).or(ids.last()).cloned()),
-            ("ArrowDown" | "ArrowUp", _) => self.select(ids.get(at.unwrap_or(0).saturating_sub(1)).cloned()),
+            ("ArrowDown", Some(at)) => self.reveal_asset(&ids[(at + 1).min(ids.len() - 1)]),
+            ("ArrowDown" | "ArrowUp", _) if !ids.is_empty() => {
+                self.reveal_asset(&ids[at.unwrap_or(0).saturating_sub(1)])
+            }
             ("Enter", Some(at)) => self.open(&ids[at]),
             _ => return false,
         }
         true
+    }
+
+    /// Selects an asset, and unfolds and scrolls the panel to it.
+    pub(crate) fn reveal_asset(&mut self, id: &Id) {
+        self.project.asset(id).map(|asset| self.folded_types.remove(asset.asset_type.id));
+        let row = AssetRow::Asset(id.clone());
+        self.effects.extend(self.asset_rows().iter().position(|other| *other == row).map(Effect::RevealAsset));
+        self.select([id.clone()]);
     }
 
     pub fn toggle_group(&mut self, type_id: &'static str) {
@@ -132,7 +142,6 @@ impl Editor {
         if asset_type.content == Content::Graph(GraphKind::Shader) {
             edits.push(Edit::add_node(&id, &self.ids.fresh(), pinwheel_shading::OUTPUT_NODE, 0.0, 0.0));
         }
-        self.folded_types.remove(asset_type.id);
         (id, Edit::batch(edits))
     }
 
@@ -144,7 +153,7 @@ impl Editor {
         let (id, edit) = self.plan_asset(asset_type, asset_type.label, &[]);
         if self.perform(edit) {
             self.open(&id);
-            self.select([id]);
+            self.reveal_asset(&id);
             self.effects.push(Effect::Focus(Field::Name));
         }
     }
@@ -169,8 +178,10 @@ impl Editor {
             edits.push(edit);
             last = Some(id);
         }
-        if !edits.is_empty() && self.perform(Edit::batch(edits)) {
-            self.select(last);
+        if let Some(last) = last
+            && self.perform(Edit::batch(edits))
+        {
+            self.reveal_asset(&last);
         }
     }
 
@@ -197,7 +208,7 @@ impl Editor {
         if let Some((id, edit)) = self.plan_sprite(picture)
             && self.perform(edit)
         {
-            self.select([id]);
+            self.reveal_asset(&id);
         }
     }
 }

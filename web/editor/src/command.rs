@@ -157,7 +157,7 @@ impl Editor {
             Command::NewAsset(asset_type) => self.new_asset(asset_type),
             Command::SpriteFromPicture(picture) => self.create_sprite(&picture),
             Command::Place(asset) => self.place_in_view(&asset)?,
-            Command::Select(id) => self.select([id]),
+            Command::Select(id) => self.reveal_asset(&id),
             Command::Open(id) => self.open(&id),
             Command::AddNode { spec, at, wire } => self.add_node(spec, at, wire),
             Command::SetField(subject, field, value) => drop(self.perform(self.field_edit(subject, &field, &value))),

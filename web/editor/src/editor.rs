@@ -80,7 +80,9 @@ pub enum Effect {
     /// Displaces an image on the system clipboard, which would otherwise be pasted instead.
     ClaimClipboard,
     Focus(crate::inspector::Field),
-    RevealRow(usize),
+    /// Scrolls a panel to a row.
+    RevealAsset(usize),
+    RevealObject(usize),
 }
 
 impl Editor {

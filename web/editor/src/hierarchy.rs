@@ -67,7 +67,8 @@ impl Editor {
         {
             self.folded_objects.remove(&stage.scene.objects[above].id);
         }
-        self.effects.extend(self.object_rows().iter().position(|row| Some(row) == ids.first()).map(Effect::RevealRow));
+        self.effects
+            .extend(self.object_rows().iter().position(|row| Some(row) == ids.first()).map(Effect::RevealObject));
         self.select(ids);
     }
 

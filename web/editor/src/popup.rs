@@ -64,6 +64,8 @@ pub struct Popup {
     pub query: Option<String>,
     /// An index into [`Popup::shown`].
     pub active: Option<usize>,
+    /// The wire that a palette was opened with.
+    pub wire: Option<crate::graph::Wire>,
     items: Vec<MenuItem>,
 }
 
@@ -100,7 +102,8 @@ impl Editor {
                 item.refusal.take().or_else(|| self.check(&item.command).err().as_ref().map(console::sentence));
         }
         let active = items.iter().position(|item| item.is_current).or(searchable.then_some(0));
-        self.popup = Some(Popup { title: title.into(), at, query: searchable.then(String::new), active, items });
+        self.popup =
+            Some(Popup { title: title.into(), at, query: searchable.then(String::new), active, wire: None, items });
     }
 
     /// Without an index, takes the highlighted item.

@@ -31,6 +31,7 @@ pub fn graph(ui: Ui) -> View {
     let edges = ui.select(|editor| editor.graph().into_iter().flat_map(|graph| graph.edges()).cloned().collect());
     let wires = tags::svg().attr("class", "wires").children((
         each(edges, move |edge: Edge| wire(ui.select(move |editor| editor.wire(&edge))).into()),
+        wire(ui.select(|editor| editor.popup.as_ref()?.wire)),
         wire(part(loose, |loose| loose.as_ref().map(|loose| loose.wire)))
             .bool_attr("data-refused", ui.select_live(|editor| editor.feedback.is_refused)),
     ));

@@ -83,9 +83,3 @@ fn row(ui: Ui, id: Id, drop: ReadSignal<Option<RowDrop>>) -> View {
         ))
         .into()
 }
-
-pub fn reveal_row(index: usize) {
-    let Some(list) = dom::find(".hierarchy .list") else { return };
-    let top = (index as f64 * ROW_HEIGHT) as i32;
-    list.set_scroll_top(list.scroll_top().max(top + ROW_HEIGHT as i32 - list.client_height()).min(top));
-}

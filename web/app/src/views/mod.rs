@@ -15,9 +15,9 @@ mod toolbar;
 mod widgets;
 
 pub use fields::field_id;
-pub use hierarchy::reveal_row;
 pub use projects::{home, opening};
 pub use shell::shell;
+pub use widgets::reveal_row;
 
 mod prelude {
     pub use super::widgets::*;

@@ -111,3 +111,10 @@ pub fn borrow_focus(selector: &'static str) {
         });
     });
 }
+
+/// Scrolls a [`virtual_list`] just far enough to show a row.
+pub fn reveal_row(list: &str, index: usize) {
+    let Some(list) = dom::find(list) else { return };
+    let top = (index as f64 * ROW_HEIGHT) as i32;
+    list.set_scroll_top(list.scroll_top().max(top + ROW_HEIGHT as i32 - list.client_height()).min(top));
+}

@@ -42,6 +42,12 @@ impl PortSide {
         }
     }
 
+    fn wire_to(&self, graph: &Graph, end: DVec2) -> Wire {
+        let start = find_port(graph, &self.port, self.is_output).map_or(end, |(_, at)| at);
+        let [from, to] = if self.is_output { [start, end] } else { [end, start] };
+        Wire { from, to, kind: self.kind }
+    }
+
     fn takes(&self, other: PortKind) -> bool {
         if self.is_output { self.kind.can_feed(other) } else { other.can_feed(self.kind) }
     }
@@ -109,6 +115,7 @@ impl Editor {
     pub fn open_palette(&mut self, pointer: &Pointer, wire: Option<PortSide>) {
         let Some(Content::Graph(kind)) = self.staged_asset().map(|asset| asset.asset_type.content) else { return };
         let at = self.viewport().to_content(pointer.stage);
+        let loose = wire.as_ref().and_then(|from| Some(from.wire_to(self.graph()?, at)));
         let mut specs: Vec<_> =
             NODES.of(kind).filter(|spec| wire.as_ref().is_none_or(|wire| wire.counterpart(spec).is_some())).collect();
         specs.sort_by_key(|spec| spec.category);
@@ -118,6 +125,7 @@ impl Editor {
                 .help(spec.help)
         };
         self.open_popup("Add node", pointer.window, true, specs.into_iter().map(entry).collect());
+        self.popup.iter_mut().for_each(|popup| popup.wire = loose);
     }
 
     fn open_node_menu(&mut self, hit: Hit, at: DVec2) {
@@ -212,15 +220,10 @@ impl Gesture for DrawWire {
             editor.preview(Ok(Edit::batch(self.held.clone().map(Edit::Disconnect))));
         }
         let (Some(graph), point) = (editor.graph(), editor.viewport().to_content(pointer.stage)) else { return };
-        let (target, start) = (
-            self.target(graph, point),
-            find_port(graph, &self.from.port, self.from.is_output).map_or(point, |(_, at)| at),
-        );
-        let (end, is_refused) =
-            (target.as_ref().map_or(point, |(_, at)| *at), target.is_none() && hit(graph, point).is_some());
-        let [from, to] = if self.from.is_output { [start, end] } else { [end, start] };
-        editor.feedback.wire =
-            Some(LooseWire { wire: Wire { from, to, kind: self.from.kind }, target: target.map(|(port, _)| port) });
+        let target = self.target(graph, point);
+        let is_refused = target.is_none() && hit(graph, point).is_some();
+        let wire = self.from.wire_to(graph, target.as_ref().map_or(point, |(_, at)| *at));
+        editor.feedback.wire = Some(LooseWire { wire, target: target.map(|(port, _)| port) });
         editor.feedback.is_refused = is_refused;
     }
 

@@ -2,9 +2,11 @@ use crate::overlay::{Overlay, Pen, Symbol};
 use crate::{Editor, icons};
 use pinwheel_draw::{DrawList, Item};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
+use pinwheel_text::{Align, TextBlock};
 use std::{collections::HashMap, sync::Arc};
 
 const SYMBOL_HEIGHT: f64 = 20.0;
+const SYMBOL_FONT_SIZE: f32 = 11.0;
 /// More than this on screen could not be told apart anyway; selected objects always get theirs.
 const MAX_SYMBOLS: usize = 300;
 const MIN_GRID_PIXELS: f64 = 14.0;
@@ -47,7 +49,9 @@ impl Editor {
                 continue;
             }
             let label: String = object.name.chars().take(24).collect();
-            let size = dvec2(30.0 + 6.3 * label.chars().count() as f64, SYMBOL_HEIGHT).round();
+            // The browser sets the label in its own font; the default face is close enough to it for hit tests.
+            let [width, _] = self.typesetter.measure(&TextBlock::new(&label, None, SYMBOL_FONT_SIZE, Align::Left));
+            let size = dvec2(SYMBOL_HEIGHT + 8.0 + f64::from(width), SYMBOL_HEIGHT).round();
             let covered =
                 object.parent.filter(|&parent| stage.item(parent).is_some() && object.position.xy() == DVec2::ZERO);
             let covered = covered.and_then(|parent| {
