@@ -1,5 +1,5 @@
 use crate::{Bitmap, MAX_BITMAP_SIDE, TextBlock};
-use cosmic_text::fontdb::{Database, FaceInfo, Source};
+use cosmic_text::fontdb::{Database, FaceInfo, ID, Language, Source};
 use cosmic_text::{
     Attrs, Buffer, CacheKeyFlags, Family, FontSystem, LayoutGlyph, Metrics, Shaping, SwashCache, SwashContent, Wrap,
 };
@@ -24,9 +24,9 @@ pub(crate) struct Layout {
 impl Face {
     pub fn new(font: Option<Vec<u8>>) -> Option<Self> {
         let mut database = Database::new();
-        let own = font.map(|bytes| database.load_font_source(Source::Binary(Arc::new(bytes))));
-        let default = database.load_font_source(Source::Binary(Arc::new(ttf_noto_sans::REGULAR)));
-        let info = database.face(*own.unwrap_or(default).first()?)?.clone();
+        let own = font.map(|bytes| add(&mut database, Source::Binary(Arc::new(bytes))));
+        let default = add(&mut database, Source::Binary(Arc::new(ttf_noto_sans::REGULAR)));
+        let info = database.face(own.unwrap_or(default))?.clone();
         let mut system = FontSystem::new_with_locale_and_db("en-US".into(), database);
         system.get_font(info.id, info.weight)?;
         Some(Self { system, info, scaler: SwashCache::new() })
@@ -88,6 +88,24 @@ impl Face {
         self.scaler.image_cache.clear();
         Bitmap { width: width as u32, height: height as u32, pixels, origin: [-margin; 2], pixels_per_unit }
     }
+}
+
+/// The database turns down a font without names, and fonts made for one web page often have theirs stripped.
+fn add(database: &mut Database, source: Source) -> ID {
+    const NAME: &str = "Unnamed";
+    database.load_font_source(source.clone()).first().copied().unwrap_or_else(|| {
+        database.push_face_info(FaceInfo {
+            id: ID::dummy(),
+            source,
+            index: 0,
+            families: vec![(NAME.into(), Language::English_UnitedStates)],
+            post_script_name: NAME.into(),
+            style: Default::default(),
+            weight: Default::default(),
+            stretch: Default::default(),
+            monospaced: false,
+        })
+    })
 }
 
 /// Lays a mask value, or a straight RGBA pixel, over a premultiplied one.

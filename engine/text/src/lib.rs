@@ -167,4 +167,14 @@ mod tests {
         assert!(typesetter.measure(&bold)[0] > before[0]);
         assert_eq!(typesetter.missing_characters(&bold), "猫");
     }
+
+    #[test]
+    fn a_font_without_names_draws_like_the_same_font_with_them() {
+        let (typesetter, mut stripped) = (Typesetter::default(), ttf_noto_sans::BOLD.to_vec());
+        let table_record = stripped.windows(4).position(|tag| tag == b"name").unwrap();
+        stripped[table_record + 3] += 1;
+        assert!(typesetter.add_font("named", ttf_noto_sans::BOLD.to_vec()) && typesetter.add_font("not", stripped));
+        let draw = |font| typesetter.rasterise(&TextBlock::new("Hello", Some(font), 20.0, Align::Left), 1.0, false);
+        assert!(draw("not") == draw("named"));
+    }
 }
