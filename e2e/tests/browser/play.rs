@@ -14,7 +14,7 @@ async fn the_example_plays_in_real_time_and_pauses() {
     user.keep_screenshot("scene").await;
     user.press("Control+Enter").await;
     let at = user.view().await;
-    user.expect_extent(HERO, at(-28, 72), at(24, 116), 1.0).await;
+    user.expect_extent(HERO, at(-28, 72), at(24, 120), 1.0).await;
     user.key("ArrowRight", true).await;
     user.until(async || {
         user.extent_of(HERO)

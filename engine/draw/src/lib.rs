@@ -10,4 +10,5 @@ mod wire;
 pub use build::{DocumentView, ObjectView, SceneView};
 pub use delta::{DeltaDecoder, DeltaEncoder};
 pub use list::{Blend, Body, Camera, DrawList, Item, Look, Picture};
+pub use looks::drawn_rect;
 pub use playback::Playback;

@@ -1,11 +1,11 @@
 //! What each visible asset type looks like. A new one is a row of [`PAINTERS`].
 
-use crate::{Blend, Body, Look, Picture};
-use pinwheel_geometry::Vec2;
+use crate::{Blend, Body, Item, Look, Picture};
+use pinwheel_geometry::{DVec2, Rect, Vec2};
 use pinwheel_model::types::placeable::pair;
 use pinwheel_model::types::{font, frame, shader, sprite, text, texture};
-use pinwheel_model::{AssetType, Project, Value};
-use pinwheel_text::{Align, TextBlock};
+use pinwheel_model::{Asset, AssetType, Project, Value};
+use pinwheel_text::{Align, TextBlock, Typesetter};
 use std::sync::Arc;
 
 /// All that an object's values say about how it is drawn.
@@ -39,6 +39,12 @@ pub(crate) fn paint(project: &Project, asset_type: &AssetType, painter: Painter,
         opacity: values[slot("opacity")].number() as f32,
         sorts_with_parent: values[slot("sortWithParent")].is_on(),
     }
+}
+
+/// What an object that follows this asset would draw over, before its pose.
+pub fn drawn_rect(project: &Project, asset: &Asset, typesetter: &Typesetter) -> Option<Rect> {
+    let paint = paint(project, asset.asset_type, painter_of(asset.asset_type)?, &asset.values());
+    Some(Item::covering(Rect::new(DVec2::ZERO, paint.size.as_dvec2()), paint.color, 1.0, paint.look).rect(typesetter))
 }
 
 impl Look {

@@ -122,6 +122,18 @@ impl Editor {
         self.select([id.clone()]);
     }
 
+    /// The question to ask before deleting an asset, and what would come of it.
+    pub fn describe_deletion(&self, id: &Id) -> Option<(String, String)> {
+        let asset = self.project.asset(id)?;
+        let used = |uses| format!("It is used in {}.", words::count(uses, "place"));
+        let outcome = match self.project.count_uses(asset) {
+            0 => "Nothing uses it.".to_owned(),
+            uses if asset.asset_type.is_placeable() => used(uses) + " Objects placed from it go with it.",
+            uses => used(uses) + " Whatever refers to it will show it as missing.",
+        };
+        Some((format!("Delete {}?", asset.name), outcome + " You can undo this."))
+    }
+
     pub fn toggle_group(&mut self, type_id: &'static str) {
         if !self.folded_types.remove(type_id) {
             self.folded_types.insert(type_id);

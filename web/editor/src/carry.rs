@@ -6,7 +6,7 @@ use crate::tabs::StageKind;
 use crate::{Editor, Feedback, Over, Pointer, console};
 use pinwheel_geometry::{DVec2, Pose, Rect};
 use pinwheel_model::types::{behavior, collider, rigidbody, shader, texture};
-use pinwheel_model::{Asset, Edit, Id, NewObject, Position, ResolvedScene, Result};
+use pinwheel_model::{Asset, Edit, Id, NewObject, Position, Result};
 
 const SYMBOL_FOOTPRINT: f64 = 32.0;
 
@@ -85,12 +85,10 @@ impl Editor {
 
     /// What a placed asset would cover, around its position.
     fn asset_footprint(&self, asset: &Asset) -> [DVec2; 4] {
-        let values = asset.values();
-        let content = ResolvedScene::new(&self.project, asset).objects;
-        let content = content.iter().filter_map(|object| {
-            Some((object.asset_type.shape?.rect)(&object.values).corners().map(|corner| object.world.point(corner)))
-        });
+        let (values, template) = (asset.values(), self.stage_of(Some(asset)));
+        let content = (0..template.scene.objects.len()).filter_map(|index| self.world_corners(&template, index));
         let own = asset.asset_type.shape.map(|shape| (shape.rect)(&values));
+        let own = own.or_else(|| pinwheel_draw::drawn_rect(&self.project, asset, &self.typesetter));
         let size = self.picture_size(&asset.id).unwrap_or(DVec2::splat(SYMBOL_FOOTPRINT));
         let pose = Pose::IDENTITY.child(DVec2::ZERO, asset.asset_type.transform(&values));
         own.or_else(|| Rect::around(content.flatten()))

@@ -1,7 +1,8 @@
 //! The handles that resize a rectangle: an object's or a frame's.
 
 use crate::Viewport;
-use pinwheel_geometry::{DVec2, Pose, Rect, dvec2};
+use crate::overlay::Handle;
+use pinwheel_geometry::{DVec2, Pose, Rect, degrees_of, dvec2};
 
 const REACH_PIXELS: f64 = 6.0;
 const KNOB_DISTANCE_PIXELS: f64 = 26.0;
@@ -23,11 +24,19 @@ impl Gizmo {
     }
 
     /// Corners first, each with its place on screen.
-    pub fn handles(&self, viewport: &Viewport) -> [(Sides, DVec2); 8] {
+    fn handles(&self, viewport: &Viewport) -> [(Sides, DVec2); 8] {
         [(-1, -1), (1, -1), (1, 1), (-1, 1), (0, -1), (1, 0), (0, 1), (-1, 0)].map(|(x, y)| {
             let sides = dvec2(x.into(), y.into());
             (sides, self.point(sides, viewport))
         })
+    }
+
+    pub fn shown_handles(&self, viewport: &Viewport) -> Vec<Handle> {
+        let shown = |(sides, at)| {
+            let eighths = (degrees_of(self.pose.vector(sides)) / 45.0).round().rem_euclid(4.0);
+            Handle { at, cursor: ["ew-resize", "nwse-resize", "ns-resize", "nesw-resize"][eighths as usize] }
+        };
+        self.handles(viewport).map(shown).into()
     }
 
     pub fn handle_at(&self, screen: DVec2, viewport: &Viewport) -> Option<Sides> {

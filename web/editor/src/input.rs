@@ -94,7 +94,9 @@ impl Editor {
         self.hover = Some(pointer.stage);
         match self.stage_kind() {
             StageKind::Game => {}
-            _ if pointer.button == Button::Middle || self.space_held => self.begin_pan(pointer, None),
+            _ if pointer.button == Button::Middle || pointer.button == Button::Primary && self.space_held => {
+                self.begin_pan(pointer, None)
+            }
             StageKind::Objects => self.press_scene(pointer),
             StageKind::Graph => self.press_graph(pointer),
             StageKind::Texture => self.press_texture(pointer),
@@ -150,15 +152,16 @@ impl Editor {
         if !stroke.ctrl && self.is_game_listening() {
             return self.game_key(&stroke.code, true);
         }
-        if stroke.code == "Space" && self.hover.is_some() {
+        if stroke.code == "Space" {
+            // The pointer may reach the stage later. Until then Space still presses a focused button.
             self.space_held = true;
-            return true;
+            return self.hover.is_some();
         }
         Command::for_keystroke(stroke).map(|command| self.run_command(command)).is_some()
     }
 
     pub fn key_up(&mut self, code: &str) -> bool {
-        let was_panning = code == "Space" && std::mem::take(&mut self.space_held);
+        let was_panning = code == "Space" && std::mem::take(&mut self.space_held) && self.hover.is_some();
         self.game_key(code, false) || was_panning
     }
 

@@ -11,7 +11,7 @@ use pinwheel_model::Id;
 pub struct Overlay {
     pub strokes: Vec<Stroke>,
     pub symbols: Vec<Symbol>,
-    pub handles: Vec<DVec2>,
+    pub handles: Vec<Handle>,
     pub knob: Option<DVec2>,
 }
 
@@ -29,6 +29,13 @@ pub enum Pen {
     Outline { color: u32, dashed: bool },
     Selected,
     Refused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Handle {
+    pub at: DVec2,
+    /// As CSS names it.
+    pub cursor: &'static str,
 }
 
 /// The icon and name of an object that draws nothing in the game.

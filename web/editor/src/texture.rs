@@ -100,7 +100,7 @@ impl Editor {
             overlay.outline(rect_of(frame).corners().map(|corner| viewport.to_screen(corner)), pen);
         }
         if let Some((gizmo, frame)) = self.frame_gizmo() {
-            overlay.handles = gizmo.handles(&viewport).map(|(_, at)| at).into();
+            overlay.handles = gizmo.shown_handles(&viewport);
             let (values, Rect { min, max }) = (frame.values(), gizmo.rect);
             for side in (0..4).filter(|side| values[frame::BORDERS + side].number() > 0.0) {
                 let (axis, border, mut ends) = (side % 2, values[frame::BORDERS + side].number(), [min, max]);

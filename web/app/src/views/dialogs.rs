@@ -57,23 +57,12 @@ fn buttons(ui: Ui, confirm: tags::HtmlButton) -> View {
 }
 
 fn delete_asset(ui: Ui, id: Id) -> (String, View) {
-    let (name, uses) = ui
-        .read(|editor| {
-            editor.project().asset(&id).map(|asset| (asset.name.to_string(), editor.project().count_uses(asset)))
-        })
-        .unwrap_or_default();
-    let words = match uses {
-        0 => "Nothing uses it. You can undo this.".to_owned(),
-        _ => format!(
-            "It is used in {}. Objects placed from it go with it. You can undo this.",
-            words::count(uses, "place")
-        ),
-    };
+    let (question, words) = ui.read(|editor| editor.describe_deletion(&id)).unwrap_or_default();
     let confirm = button().class("danger").bool_attr("data-first", true).children("Delete").on(on::click, move |_| {
         close(ui);
         ui.run(Command::perform(Edit::remove(&id)));
     });
-    (format!("Delete {name}?"), (p().children(words), buttons(ui, confirm)).into())
+    (question, (p().children(words), buttons(ui, confirm)).into())
 }
 
 fn file_picker(ui: Ui, kind: FileKind) -> View {

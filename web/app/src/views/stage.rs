@@ -169,11 +169,12 @@ fn overlay(ui: Ui) -> View {
             .attr("d", part(paths, move |paths| paths.get(&pen).cloned()))
             .into()
     };
-    let dot = |class: &'static str, at: DVec2| {
-        View::from(div().class(class).attr("style", format!("left:{}px;top:{}px", at.x, at.y)))
+    let dot = |class: &'static str, at: DVec2, cursor: &str| {
+        View::from(div().class(class).attr("style", format!("left:{}px;top:{}px;cursor:{cursor}", at.x, at.y)))
     };
     let handles = show(part(overlay, |overlay| (overlay.handles.clone(), overlay.knob)), move |(handles, knob)| {
-        handles.into_iter().map(|at| dot("handle", at)).chain(knob.map(|at| dot("knob", at))).collect::<Vec<_>>()
+        let handles = handles.into_iter().map(|handle| dot("handle", handle.at, handle.cursor));
+        handles.chain(knob.map(|at| dot("knob", at, "grab"))).collect::<Vec<_>>()
     });
     let symbols = part(overlay, |overlay| {
         overlay.symbols.iter().map(|symbol| (symbol.id.clone(), symbol.clone())).collect::<BTreeMap<_, _>>()

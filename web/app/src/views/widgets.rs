@@ -11,7 +11,8 @@ pub fn icon(icon: Icon) -> View {
         .attr("class", "icon")
         .attr("viewBox", "0 0 24 24")
         .attr("aria-hidden", "true")
-        .dangerously_set_inner_html(icon.data)
+        // The line breaks between its shapes would become part of the text of whatever holds the icon.
+        .dangerously_set_inner_html(icon.data.replace(">\n", ">"))
         .into()
 }
 

@@ -8,7 +8,7 @@ use crate::Editor;
 use pinwheel_draw::{Body, DocumentView, DrawList, Item};
 use pinwheel_geometry::{DVec2, Rect};
 use pinwheel_model::types::{container, scene};
-use pinwheel_model::{Asset, Code, Error, Id, ResolvedObject, ResolvedScene, Result};
+use pinwheel_model::{Asset, Code, Error, Id, Project, ResolvedObject, ResolvedScene, Result};
 use pinwheel_text::TextBlock;
 use std::collections::{BTreeSet, HashMap};
 use std::{rc::Rc, sync::Arc};
@@ -16,7 +16,6 @@ use std::{rc::Rc, sync::Arc};
 pub type CheckedTexts = BTreeSet<TextBlock>;
 
 /// A holder, resolved and drawn. It lasts until the next edit.
-#[derive(Default)]
 pub(crate) struct Stage {
     pub scene: ResolvedScene,
     pub list: Arc<DrawList>,
@@ -26,6 +25,14 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
+    fn new(project: &Project, scene: ResolvedScene, background: u32) -> Self {
+        let list = DrawList::of(&DocumentView { project, scene: &scene, background });
+        let indices = scene.objects.iter().enumerate().map(|(index, object)| (object.id.clone(), index)).collect();
+        let mut items = vec![None; scene.objects.len()];
+        list.items.iter().enumerate().for_each(|(place, item)| items[item.id as usize] = Some(place));
+        Self { scene, list: Arc::new(list), indices, items }
+    }
+
     pub fn index_of(&self, id: &Id) -> Option<usize> {
         self.indices.get(id).copied()
     }
@@ -47,21 +54,11 @@ impl Editor {
     pub(crate) fn stage_of(&self, holder: Option<&Asset>) -> Rc<Stage> {
         let background = DrawList::background_of(holder.filter(|holder| holder.is(&scene::TYPE)));
         let Some(holder) = holder else {
-            return Rc::new(Stage {
-                list: Arc::new(DrawList { background, ..DrawList::default() }),
-                ..Stage::default()
-            });
+            return Rc::new(Stage::new(&self.project, ResolvedScene::default(), background));
         };
         let mut stages = self.stages.borrow_mut();
-        let stage = stages.entry(holder.id.clone()).or_insert_with(|| {
-            let scene = ResolvedScene::new(&self.project, holder);
-            let list = DrawList::of(&DocumentView { project: &self.project, scene: &scene, background });
-            let indices = scene.objects.iter().enumerate().map(|(index, object)| (object.id.clone(), index)).collect();
-            let mut items = vec![None; scene.objects.len()];
-            list.items.iter().enumerate().for_each(|(place, item)| items[item.id as usize] = Some(place));
-            Rc::new(Stage { scene, list: Arc::new(list), indices, items })
-        });
-        stage.clone()
+        let build = || Rc::new(Stage::new(&self.project, ResolvedScene::new(&self.project, holder), background));
+        stages.entry(holder.id.clone()).or_insert_with(build).clone()
     }
 
     pub(crate) fn require_holder(&self) -> Result<&Asset> {

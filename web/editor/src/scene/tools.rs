@@ -2,6 +2,7 @@ use super::objects::Mover;
 use crate::gizmo::{Gizmo, Sides};
 use crate::input::Gesture;
 use crate::{Button, Editor, Pointer};
+use pinwheel_draw::Item;
 use pinwheel_geometry::{DVec2, Pose, Rect, clip_convex, degrees_of, wrap_degrees};
 use pinwheel_model::{Edit, Id, ResolvedObject};
 
@@ -68,16 +69,14 @@ impl Editor {
     /// Content stands for its placement, so that a band's catch can be moved, copied and removed as a whole.
     fn objects_within(&self, band: Rect) -> Vec<Id> {
         let (stage, viewport) = (self.stage(), self.viewport());
-        let touches = |corners: [DVec2; 4]| {
-            Rect::around(corners).is_some_and(|bounds| bounds.overlaps(&band))
-                && !clip_convex(&corners, &band.corners()).is_empty()
+        let touches = |item: &&Item| {
+            let Some(corners) = self.world_corners(&stage, item.id as usize) else { return false };
+            Rect::around(corners).is_some_and(|bounds| bounds.overlaps(&band)) && {
+                let shown = item.clip_polygon().map_or_else(|| corners.into(), |clip| clip_convex(&corners, &clip));
+                !clip_convex(&shown, &band.corners()).is_empty()
+            }
         };
-        let drawn = stage
-            .list
-            .items
-            .iter()
-            .map(|item| item.id as usize)
-            .filter(|&index| self.world_corners(&stage, index).is_some_and(touches));
+        let drawn = stage.list.items.iter().filter(touches).map(|item| item.id as usize);
         let on_screen = Rect::between(viewport.to_screen(band.min), viewport.to_screen(band.max));
         let symbols = self
             .symbols()

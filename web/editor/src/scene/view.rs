@@ -121,7 +121,7 @@ impl Editor {
             }
         }
         if let Some((gizmo, _)) = self.gizmo() {
-            overlay.handles = gizmo.handles(&viewport).map(|(_, at)| at).into();
+            overlay.handles = gizmo.shown_handles(&viewport);
             overlay.line(gizmo.knob(&viewport), Pen::Selected);
             overlay.knob = Some(gizmo.knob(&viewport)[1]);
         }
