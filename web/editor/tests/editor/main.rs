@@ -1,0 +1,11 @@
+//! The editor's gestures and commands, without a browser.
+
+mod assets;
+mod clipboard;
+mod desk;
+mod frames;
+mod gizmo;
+mod hierarchy;
+mod outbox;
+mod popups;
+mod scene;

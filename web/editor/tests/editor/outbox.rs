@@ -1,0 +1,62 @@
+use crate::desk::*;
+use pinwheel_editor::Dialog;
+use pinwheel_editor::outbox::{Outbox, SaveStatus};
+use pinwheel_model::{Code, Error};
+
+fn moved_box() -> Desk {
+    let mut desk = Desk::new(boxes(&[("Box", [0.0, 0.0])]));
+    desk.drag([0.0, 0.0], [100.0, 0.0]);
+    desk
+}
+
+#[test]
+fn a_gesture_is_sent_once_it_ends_and_is_not_called_saved_before() {
+    let mut desk = Desk::new(boxes(&[("Box", [0.0, 0.0])]));
+    let original = desk.project().to_json();
+    let end = desk.pull([0.0, 0.0], [100.0, 0.0]);
+    assert_eq!((desk.next_batch(), desk.save_status(), desk.committed_json()), (None, SaveStatus::Saving, original));
+    desk.release_pointer(&end);
+    assert_eq!((desk.next_batch().unwrap().edits.len(), desk.save_status()), (1, SaveStatus::Saving));
+    desk.save();
+    assert_eq!(desk.save_status(), SaveStatus::Saved);
+}
+
+#[test]
+fn an_unanswered_batch_is_repeated_unchanged_while_later_edits_wait() {
+    let mut desk = moved_box();
+    let first = desk.next_batch().unwrap();
+    for _ in 0..3 {
+        desk.batch_answered(Err(Error::new(Code::ServiceUnavailable, "Away.")));
+        desk.press("ArrowDown");
+        assert_eq!((desk.next_batch(), desk.save_status()), (Some(first.clone()), SaveStatus::Waiting("Away.".into())));
+    }
+    assert_eq!(desk.console.lines.len(), 1, "one outage is one warning");
+    desk.save();
+    assert_eq!((content_of(&desk.stored), desk.stored.revision), (content_of(desk.project()), 2));
+}
+
+#[test]
+fn a_refusal_stops_sending_and_asks_the_user() {
+    for code in [Code::RevisionStale, Code::ProjectUnknown] {
+        let mut desk = moved_box();
+        desk.next_batch();
+        desk.batch_answered(Err(Error::new(code, "No.")));
+        assert_eq!((desk.next_batch(), desk.dialog.clone()), (None, Some(Dialog::Conflict)));
+        assert!(matches!(desk.save_status(), SaveStatus::Stuck(_)));
+        assert_eq!(desk.places("Box"), [[100.0, 0.0]]);
+    }
+}
+
+#[test]
+fn a_later_page_shows_and_sends_what_an_earlier_one_left() {
+    let mut earlier = moved_box();
+    let in_flight = earlier.next_batch();
+    earlier.press("ArrowDown");
+    let draft: Outbox = serde_json::from_str(&serde_json::to_string(&earlier.outbox).unwrap()).unwrap();
+
+    let mut later = Desk::new(boxes(&[("Box", [0.0, 0.0])]));
+    later.resume_outbox(draft, false);
+    assert_eq!((later.places("Box"), later.next_batch()), (vec![[100.0, 1.0]], in_flight));
+    later.save();
+    assert_eq!(content_of(&later.stored), content_of(earlier.project()));
+}
