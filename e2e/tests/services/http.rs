@@ -13,7 +13,8 @@ async fn a_project_is_created_edited_saved_and_deleted() {
     assert_eq!((&created["name"], &created["format"]), (&json!("Pong"), &json!(1)));
     assert_eq!(succeed(&studio, &format!("GET {path}"), "").await, created);
 
-    let batch = |id| json!({"baseRevision": revision, "batchId": id, "edits": [rename("Tennis")]}).to_string();
+    // Some languages write every number with a point.
+    let batch = |id| json!({"baseRevision": revision as f64, "batchId": id, "edits": [rename("Tennis")]}).to_string();
     for _ in 0..2 {
         assert_eq!(
             succeed(&studio, &format!("POST {path}/edits"), batch("a")).await,

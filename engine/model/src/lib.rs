@@ -21,7 +21,7 @@ pub use containers::TemplateLevel;
 pub use edit::{Edit, NewObject, Parenting};
 pub use error::{Code, Error, ErrorClass, Result};
 pub use file::FileKind;
-pub use format::{FORMAT, Loaded, load, load_graph, parse_json, utf8};
+pub use format::{FORMAT, Loaded, from_json, load, load_graph, parse_json, utf8};
 pub use graph::{
     Category, Edge, Graph, GraphKind, Node, NodeCatalog, NodeSpec, Port, PortKind, PortRef, Ports, Wiring,
 };

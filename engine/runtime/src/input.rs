@@ -116,6 +116,9 @@ pub fn parse_input_log(bytes: &[u8]) -> Result<Vec<LoggedInput>> {
 fn parse_line(line: &str) -> Result<LoggedInput> {
     const FORM: &str = r#"Each line is one object, such as {"tick": 0, "key": "Right", "value": 1}."#;
     let invalid = |message: &str| Error::new(Code::ParamsInvalid, message).hint(FORM);
+    if line.trim_start().starts_with('[') {
+        return Err(invalid("The inputs must not be wrapped in a list."));
+    }
     let line: Line = pinwheel_model::parse_json(line.as_bytes())
         .map_err(|error| Error { message: error.message.replace("line 1 ", ""), ..error.hint(FORM) })?;
     if line.tick < 0.0 || line.tick.fract() != 0.0 {
@@ -141,7 +144,7 @@ mod tests {
 
     #[test]
     fn logs_load_as_people_save_them() {
-        let text = "\u{feff}{\"tick\": 5.0, \"pointer\": [3, 4]}\r\n\r\n{\"value\": true, \"key\": \"arrowleft\", \"tick\": 2, \"player\": 1}";
+        let text = "\u{feff}{\"tick\": 5.0, \"pointer\": [3, 4]}\r\n\r\n{\"value\": true, \"key\": \"arrowleft\", \"tick\": 2, \"player\": 1.0}";
         let expected = [(2, Input::key("Left", true, 1)), (5, Input::pointer(3.0, 4.0, 0))];
         assert_eq!(
             parse_input_log(text.as_bytes()).unwrap(),
@@ -156,6 +159,7 @@ mod tests {
             (r#"{"tick": 0, "key": "Right", "value": "0"}"#, Code::ParamsInvalid),
             (r#"{"tick": -1, "key": "Right", "value": 1}"#, Code::ParamsInvalid),
             (r#"{"tick": 0, "action": "jump", "value": 1}"#, Code::ActionUnknown),
+            ("[", Code::ParamsInvalid),
             (r#"{"tick": 0, "key""#, Code::Parse),
         ];
         for (line, code) in cases {

@@ -4,7 +4,7 @@ use crate::database::{Database, stale};
 use pinwheel_catalog::{Loaded, NODES};
 use pinwheel_kit::limits::{MAX_DOCUMENT_BYTES, too_large};
 use pinwheel_kit::{blocking, json, random_id, random_seed, status};
-use pinwheel_model::{Code, Edit, Error, IdSource, Project, Result, parse_json};
+use pinwheel_model::{Code, Edit, Error, IdSource, Project, Result, from_json, parse_json};
 use pinwheel_proto::{ApplyEditsRequest, StoredProject, create_project_request::Source};
 use serde_json::Value;
 
@@ -80,8 +80,7 @@ fn edited(document: &str, request: ApplyEditsRequest) -> Result<StoredProject> {
         return Err(stale(request.base_revision, project.revision));
     }
     for (index, edit) in edits.into_iter().enumerate() {
-        serde_json::from_value::<Edit>(edit)
-            .map_err(|error| Error::new(Code::ParamsInvalid, format!("The edit cannot be read: {error}.")))
+        from_json::<Edit>(edit)
             .and_then(|edit| project.apply(&edit, &NODES))
             .map_err(|error| error.within(format_args!("/edits/{index}")))?;
     }

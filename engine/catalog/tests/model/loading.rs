@@ -58,9 +58,20 @@ fn loading_repairs_what_it_can_and_says_where() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point_and_a_wrong_one_is_named_in_plain_words() {
+    let read = |index: &str| {
+        pinwheel_model::parse_json(format!(r#"{{"op": "reparent", "id": "a", "index": {index}}}"#).as_bytes())
+    };
+    assert_eq!(read("2.0"), Ok(pinwheel_model::Edit::reparent(&"a".into(), None, Some(2))));
+    for wrong in ["2.5", "-1", "\"2\""] {
+        assert!(read(wrong).unwrap_err().message.contains("expected a whole number"), "{wrong}");
+    }
+}
+
+#[test]
 fn what_cannot_be_read_whole_is_refused() {
     let cases = [
-        ("", Code::Parse, "line 1 column 0"),
+        ("\u{feff}\n", Code::Parse, "is empty"),
         ("{\n  \"format\": 1,\n  \"assets\": [,", Code::Parse, "line 3 column 14"),
         ("{}", Code::SceneSchema, "/format"),
         (r#"{"format": 1}"#, Code::SceneSchema, "/assets"),

@@ -8,17 +8,43 @@ pub use read::{Loaded, load, load_graph};
 
 use crate::{Code, Error, Result};
 use serde::de::DeserializeOwned;
-use serde_json::error::Category;
+use serde_json::{Value as Json, error::Category};
 
 /// Raised whenever an older version would lose something by loading a document.
 pub const FORMAT: u64 = 1;
 
 /// Reads JSON as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    serde_json::from_slice(&utf8(bytes)).map_err(|error| match error.classify() {
-        Category::Data => Error::new(Code::ParamsInvalid, format!("The JSON has the wrong form: {error}.")),
-        _ => Error::new(Code::Parse, format!("This is not valid JSON: {error}.")),
+    let text = utf8(bytes);
+    serde_json::from_slice(&text).or_else(|error| match error.classify() {
+        Category::Data => from_json(parse_json(&text)?),
+        _ if text.trim_ascii().is_empty() => Err(Error::new(Code::Parse, "This is empty, where JSON was expected.")),
+        _ => Err(Error::new(Code::Parse, format!("This is not valid JSON: {error}."))),
     })
+}
+
+/// Takes `1.0` for a whole number, as many languages write one.
+pub fn from_json<T: DeserializeOwned>(mut json: Json) -> Result<T> {
+    make_whole(&mut json);
+    serde_json::from_value(json).map_err(|error| {
+        let cause = error.to_string().replace("expected f64", "expected a number");
+        let whole = |cause: String, name| cause.replace(name, "expected a whole number, 0 or more");
+        let cause = ["expected u32", "expected u64", "expected usize"].into_iter().fold(cause, whole);
+        Error::new(Code::ParamsInvalid, format!("The JSON has the wrong form: {cause}."))
+    })
+}
+
+fn make_whole(json: &mut Json) {
+    match json {
+        Json::Number(number) => {
+            if let Some(float) = number.as_f64().filter(|float| number.is_f64() && (*float as u32) as f64 == *float) {
+                *number = (float as u32).into();
+            }
+        }
+        Json::Array(items) => items.iter_mut().for_each(make_whole),
+        Json::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {}
+    }
 }
 
 /// Text as UTF-8 without a byte-order mark.

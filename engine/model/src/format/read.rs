@@ -61,7 +61,7 @@ fn check_format(root: &Fields) -> Result<()> {
         }
         Some(FORMAT) if root.get("assets").is_some() => Ok(()),
         Some(FORMAT) => Err(root.invalid("assets", "a list")),
-        _ => Err(root.invalid("format", &format!("{FORMAT}, as in every Pinwheel project"))),
+        _ => Err(root.invalid("format", &format!("the number {FORMAT}, as in every Pinwheel project"))),
     }
 }
 

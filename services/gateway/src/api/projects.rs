@@ -78,7 +78,6 @@ fn batch(id: String, body: &str) -> Result<ApplyEditsRequest> {
         batch_id: String,
         edits: Vec<Value>,
     }
-    let Batch { base_revision, batch_id, edits } = serde_json::from_value(parse_json(body.as_bytes())?)
-        .map_err(|error| Error::new(Code::ParamsInvalid, format!("The batch cannot be read: {error}.")))?;
+    let Batch { base_revision, batch_id, edits } = parse_json(body.as_bytes())?;
     Ok(ApplyEditsRequest { id, base_revision, batch_id, edits: Vec::new(), edits_json: Value::from(edits).to_string() })
 }
