@@ -54,15 +54,16 @@ pub fn start(ui: Ui) {
     follow_pixel_ratio(ui);
 }
 
+/// Polls, because Chromium's device emulation can change the ratio with no media query, resize or observer firing.
 fn follow_pixel_ratio(ui: Ui) {
-    let Ok(Some(query)) = window().match_media(&format!("(resolution: {}dppx)", window().device_pixel_ratio())) else {
-        return;
+    const INTERVAL_MS: u32 = 200;
+    let mut known = window().device_pixel_ratio();
+    let check = move || {
+        if std::mem::replace(&mut known, window().device_pixel_ratio()) != known {
+            measure_stage(ui);
+        }
     };
-    let changed = move |_: &_| {
-        measure_stage(ui);
-        follow_pixel_ratio(ui);
-    };
-    gloo_events::EventListener::once(&query, "change", changed).forget();
+    gloo_timers::callback::Interval::new(INTERVAL_MS, check).forget();
 }
 
 /// An even number of device pixels each way keeps the centre, and so whole coordinates, on a pixel's edge.
