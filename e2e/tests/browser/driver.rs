@@ -121,6 +121,20 @@ impl Window {
         self.page.execute(call).await.map(|mut answer| answer.result["result"]["value"].take()).unwrap_or_default()
     }
 
+    /// Prints the CPU time of the page's main thread from before `action` until its result is drawn.
+    pub async fn timed(&self, what: &str, action: impl Future<Output = ()>) {
+        let milliseconds = async || {
+            self.eval("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))").await;
+            let answer = self.call("Performance.getMetrics", json!({})).await;
+            let metric = answer["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == "ThreadTime");
+            metric.unwrap()["value"].as_f64().unwrap() * 1000.0
+        };
+        self.call("Performance.enable", json!({})).await;
+        let before = milliseconds().await;
+        action.await;
+        println!("{what}: {:.0} ms", milliseconds().await - before);
+    }
+
     pub async fn expect_no_faults(&self) {
         let faults = self.eval("window.faults").await;
         assert!(faults.as_array().is_none_or(Vec::is_empty), "the page reported {faults:#}");

@@ -11,6 +11,9 @@ const MAGENTA: u32 = 0xff00ff;
 async fn drop_files(user: &User, files: &[&std::path::Path]) {
     for kind in ["dragEnter", "dragOver", "drop"] {
         user.call("Input.dispatchDragEvent", json!({ "type": kind, "x": 600, "y": 300, "data": { "items": [], "files": files, "dragOperationsMask": 1 } })).await;
+        if kind != "dragEnter" {
+            user.expect_count("body[data-files]", usize::from(kind == "dragOver")).await;
+        }
     }
 }
 
@@ -72,6 +75,7 @@ async fn frames_are_sliced_cut_adjusted_and_nine_sliced() {
     user.press("Control+a").await;
     user.type_text("3").await;
     user.expect_words(".dialog", "9 frames of 10 × 10 pixels").await;
+    user.expect("all('.strokes .selected')[0].getAttribute('d').split('Z').length - 1", 1 + 9).await;
     user.keep_screenshot("slice").await;
     user.press("Enter").await;
 

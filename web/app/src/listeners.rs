@@ -80,9 +80,19 @@ fn key_down(ui: Ui, event: &KeyboardEvent) {
 fn install_transfers(ui: Ui) {
     let window = window();
     let files_of = |data: Option<DataTransfer>| transfer::files_in(data.and_then(|data| data.files()));
-    listen(&window, "dragover", |event: &DragEvent| event.prevent_default());
+    let invite = |is_over| drop(dom::find("body").map(|body| body.toggle_attribute_with_force("data-files", is_over)));
+    listen(&window, "dragover", move |event: &DragEvent| {
+        event.prevent_default();
+        invite(event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)));
+    });
+    listen(&window, "dragleave", move |event: &DragEvent| {
+        if event.related_target().is_none() {
+            invite(false);
+        }
+    });
     listen(&window, "drop", move |event: &DragEvent| {
         event.prevent_default();
+        invite(false);
         transfer::take_files(ui, files_of(event.data_transfer()), Meant::Anything);
     });
 

@@ -26,6 +26,8 @@ pub struct Editor {
     /// Ids of one sort: one asset, or objects, or nodes, or frames.
     pub(crate) selection: BTreeSet<Id>,
     pub(crate) selection_anchor: Option<Id>,
+    /// With the content version that it was made for.
+    pub(crate) distinct_selection: RefCell<(u64, Rc<[Id]>)>,
 
     pub(crate) tab: Tab,
     pub(crate) documents: Vec<Id>,
@@ -36,6 +38,8 @@ pub struct Editor {
     pub(crate) folded_objects: BTreeSet<Id>,
     pub(crate) folded_types: BTreeSet<&'static str>,
     pub snap_nodes: bool,
+    /// The grid that the Slice dialog would cut.
+    pub slicing: Option<crate::texture::Slicing>,
 
     pub(crate) drag: Option<Drag>,
     pub feedback: Feedback,
@@ -97,6 +101,7 @@ impl Editor {
             selection_version: 0,
             selection: BTreeSet::new(),
             selection_anchor: None,
+            distinct_selection: RefCell::default(),
             tab: Tab::Scene,
             documents: Vec::new(),
             viewports: BTreeMap::new(),
@@ -105,6 +110,7 @@ impl Editor {
             folded_objects: BTreeSet::new(),
             folded_types: BTreeSet::new(),
             snap_nodes: false,
+            slicing: None,
             drag: None,
             feedback: Feedback::default(),
             hover: None,

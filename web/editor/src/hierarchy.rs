@@ -131,20 +131,26 @@ impl Editor {
         Ok((parent, index + offset))
     }
 
+    /// The objects that a drop would move, with their new parent and index.
+    fn check_row_drop(&self, drop: &RowDrop) -> Result<(Vec<Id>, Option<Id>, usize)> {
+        let (moved, (parent, index)) = (self.restructurable()?, self.drop_slot(drop)?);
+        moved.iter().try_for_each(|id| self.project.check_reparent(id, parent.as_ref()).map(|_| ()))?;
+        Ok((moved, parent, index))
+    }
+
     fn plan_row_drop(&self, drop: &RowDrop) -> Result<Edit> {
-        let (moved, (parent, mut index)) = (self.restructurable()?, self.drop_slot(drop)?);
+        let (moved, parent, mut index) = self.check_row_drop(drop)?;
         let mut siblings = self.require_holder()?.objects.children(parent.as_ref()).to_vec();
         let edits = moved.iter().map(|id| {
-            self.project.check_reparent(id, parent.as_ref())?;
             if let Some(old) = siblings.iter().position(|sibling| sibling == id) {
                 siblings.remove(old);
                 index -= usize::from(old < index);
             }
             siblings.insert(index, id.clone());
             index += 1;
-            Ok(Edit::reparent(id, parent.as_ref(), Some(index - 1)))
+            Edit::reparent(id, parent.as_ref(), Some(index - 1))
         });
-        Ok(Edit::batch(edits.collect::<Result<Vec<_>>>()?))
+        Ok(Edit::batch(edits))
     }
 }
 
@@ -155,7 +161,7 @@ struct CarryRows {
 impl Gesture for CarryRows {
     fn drag(&mut self, editor: &mut Editor, pointer: &Pointer) {
         let drop = editor.row_drop(&pointer.over);
-        let refusal = drop.as_ref().and_then(|drop| editor.plan_row_drop(drop).err());
+        let refusal = drop.as_ref().and_then(|drop| editor.check_row_drop(drop).err());
         let carried = match editor.selection.len() {
             1 => editor.object_row(&self.pressed).unwrap_or_default().name,
             count => words::count(count, "object"),

@@ -104,7 +104,10 @@ impl Editor {
     }
 
     pub fn move_pointer(&mut self, pointer: &Pointer) {
-        self.hover = (pointer.over == Over::Stage).then_some(pointer.stage);
+        // Under a menu it stays where the menu was opened, which is where that menu's Paste lands.
+        if self.popup.is_none() {
+            self.hover = (pointer.over == Over::Stage).then_some(pointer.stage);
+        }
         let Some(mut drag) = self.drag.take() else { return };
         drag.has_moved |= drag.start.distance(pointer.window) > DRAG_THRESHOLD_PIXELS;
         if drag.has_moved {

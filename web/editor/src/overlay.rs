@@ -4,8 +4,12 @@ use crate::Editor;
 use crate::icons::Icon;
 use crate::tabs::StageKind;
 use pinwheel_draw::DrawList;
-use pinwheel_geometry::{DVec2, Rect};
+use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::Id;
+use pinwheel_text::{Align, TextBlock};
+
+pub(crate) const SYMBOL_HEIGHT: f64 = 20.0;
+const SYMBOL_FONT_SIZE: f32 = 11.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overlay {
@@ -38,7 +42,7 @@ pub struct Handle {
     pub cursor: &'static str,
 }
 
-/// The icon and name of an object that draws nothing in the game.
+/// The icon and name of an object that draws nothing in the game, or of a frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symbol {
     pub id: Id,
@@ -59,6 +63,14 @@ impl Overlay {
 }
 
 impl Editor {
+    /// As much of a name as a symbol shows, and the symbol's size.
+    pub(crate) fn symbol_label(&self, name: &str) -> (String, DVec2) {
+        let label: String = name.chars().take(24).collect();
+        // The browser sets the label in its own font; the default face is close enough to it for hit tests.
+        let [width, _] = self.typesetter.measure(&TextBlock::new(&label, None, SYMBOL_FONT_SIZE, Align::Left));
+        (label, dvec2(SYMBOL_HEIGHT + 8.0 + f64::from(width), SYMBOL_HEIGHT).round())
+    }
+
     pub fn overlay(&self) -> Overlay {
         match self.stage_kind() {
             StageKind::Objects => self.scene_overlay(),

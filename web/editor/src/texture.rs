@@ -4,7 +4,7 @@ use crate::command::require;
 use crate::gizmo::{Gizmo, Sides};
 use crate::input::Gesture;
 use crate::menus::item;
-use crate::overlay::{Overlay, Pen};
+use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT, Symbol};
 use crate::{Button, Command, Dialog, Editor, Pointer, icons, words};
 use pinwheel_draw::{DrawList, Item, Look};
 use pinwheel_geometry::{DVec2, Pose, Rect, dvec2};
@@ -95,9 +95,16 @@ impl Editor {
 
     pub(crate) fn texture_overlay(&self) -> Overlay {
         let (viewport, mut overlay) = (self.viewport(), Overlay::default());
+        let on_screen = |rect: Rect| Rect::between(viewport.to_screen(rect.min), viewport.to_screen(rect.max));
         for frame in self.frames() {
             let pen = if self.selection.contains(&frame.id) { Pen::Selected } else { FRAME_PEN };
-            overlay.outline(rect_of(frame).corners().map(|corner| viewport.to_screen(corner)), pen);
+            overlay.outline(on_screen(rect_of(frame)).corners(), pen);
+            overlay.symbols.extend(self.frame_label(frame, on_screen(rect_of(frame))));
+        }
+        let slicing = self.slicing.filter(|_| matches!(self.dialog, Some(Dialog::Slice(_))));
+        let cells = slicing.zip(self.texture_bounds()).and_then(|(slicing, image)| slicing.cells(image.size()).ok());
+        for cell in cells.unwrap_or_default() {
+            overlay.outline(on_screen(cell).corners(), Pen::Selected);
         }
         if let Some((gizmo, frame)) = self.frame_gizmo() {
             overlay.handles = gizmo.shown_handles(&viewport);
@@ -110,6 +117,21 @@ impl Editor {
             }
         }
         overlay
+    }
+
+    /// In the frame's corner, unless it would hide much of the frame.
+    fn frame_label(&self, frame: &Frame, on_screen: Rect) -> Option<Symbol> {
+        const INSET: f64 = 6.0;
+        let is_in_view = on_screen.overlaps(&Rect::new(DVec2::ZERO, self.stage_size));
+        let (label, size) =
+            (is_in_view && on_screen.size().y >= 4.0 * SYMBOL_HEIGHT).then(|| self.symbol_label(&frame.name))?;
+        (size.x + 2.0 * INSET <= on_screen.size().x).then(|| Symbol {
+            id: frame.id.clone(),
+            rect: Rect::new((on_screen.min + INSET).round(), size),
+            icon: icons::LuFrame,
+            label,
+            is_selected: self.selection.contains(&frame.id),
+        })
     }
 
     pub(crate) fn press_texture(&mut self, pointer: &Pointer) {

@@ -17,7 +17,9 @@ pub fn panel(ui: Ui) -> View {
     let row = move |number| {
         ui.read(|editor| editor.console.lines.iter().rfind(|line| line.number == number).map(line)).into()
     };
-    let empty = when(part(version, |(_, count)| *count == 0), || hint("Log nodes, warnings and errors appear here."));
+    let empty = when(part(version, |(_, count)| *count == 0), || {
+        hint("Messages from Log nodes, warnings and errors appear here.")
+    });
     let clear = button()
         .class("quiet")
         .on(on::click, move |_| ui.update(|editor| editor.console.lines.clear()))

@@ -115,6 +115,10 @@ fn slicer(ui: Ui, texture: Id) -> View {
             typed.map(|text| text.with(|text| words::parse_number(text)).unwrap_or(-1.0));
         Slicing { count: dvec2(columns, rows), offset: dvec2(left, top), spacing: dvec2(across, down) }
     });
+    create_effect(move || {
+        let slicing = slicing.get();
+        ui.update_live(|editor| editor.slicing = Some(slicing));
+    });
     let described = texture.clone();
     let outcome = create_memo(move || ui.read(|editor| editor.describe_slicing(&described, slicing.get())));
     let rows = fields.iter().zip(typed).enumerate().map(|(index, ((label, _), text))| {
@@ -136,7 +140,7 @@ fn slicer(ui: Ui, texture: Id) -> View {
             }
         })
         .children((
-            div().class("pairs").children(rows.collect::<Vec<_>>()),
+            div().class("slicing").children(rows.collect::<Vec<_>>()),
             summary.children(move || outcome.get_clone().unwrap_or_else(|error| error.message)),
             buttons(
                 ui,

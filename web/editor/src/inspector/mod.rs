@@ -1,6 +1,7 @@
 //! The inspector's rows, made from the schemas of whatever is selected.
 
 mod deviation;
+mod distinct;
 mod editing;
 
 use crate::icons::{self, Icon};
@@ -209,10 +210,14 @@ impl Editor {
     }
 
     pub fn row_state(&self, subject: Subject, row: &Row) -> RowState {
-        let targets = self.targets(subject);
+        let distinct = if subject == Subject::Selection { self.distinct_selection() } else { Default::default() };
+        let targets = match (subject, &row.field) {
+            (Subject::Selection, Field::Property(_)) => distinct.iter().map(Some).collect(),
+            _ => self.targets(subject),
+        };
         let mut values = targets.iter().map(|target| self.field_value(*target, &row.field));
         let value = values.next().flatten().filter(|first| values.all(|other| other.as_ref() == Some(first)));
-        let ids = || targets.iter().flatten().filter(|_| !row.is_read_only);
+        let ids = || distinct.iter().filter(|_| !row.is_read_only);
         RowState {
             text: value.as_ref().map(|value| words::value(&self.project, row.kind, value)).unwrap_or_default(),
             deviates: ids().any(|id| !self.resets(id, &row.field).is_empty()),

@@ -1,14 +1,13 @@
-use crate::overlay::{Overlay, Pen, Symbol};
+use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT, Symbol};
 use crate::{Editor, icons};
 use pinwheel_draw::{DrawList, Item};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
-use pinwheel_text::{Align, TextBlock};
 use std::{collections::HashMap, sync::Arc};
 
-const SYMBOL_HEIGHT: f64 = 20.0;
-const SYMBOL_FONT_SIZE: f32 = 11.0;
-/// More than this on screen could not be told apart anyway; selected objects always get theirs.
+/// More than this on screen could not be told apart anyway. Objects that are outlined as selected always get theirs.
 const MAX_SYMBOLS: usize = 300;
+/// A larger selection gets one outline around all of it.
+const MAX_OUTLINED: usize = 500;
 const MIN_GRID_PIXELS: f64 = 14.0;
 
 impl Editor {
@@ -45,13 +44,10 @@ impl Editor {
             .filter(|object| object.active && object.asset_type.schema.find("opacity").is_none())
         {
             let is_selected = self.selection.contains(&object.id);
-            if symbols.len() >= MAX_SYMBOLS && !is_selected {
+            if symbols.len() >= MAX_SYMBOLS && !(is_selected && self.selection.len() <= MAX_OUTLINED) {
                 continue;
             }
-            let label: String = object.name.chars().take(24).collect();
-            // The browser sets the label in its own font; the default face is close enough to it for hit tests.
-            let [width, _] = self.typesetter.measure(&TextBlock::new(&label, None, SYMBOL_FONT_SIZE, Align::Left));
-            let size = dvec2(SYMBOL_HEIGHT + 8.0 + f64::from(width), SYMBOL_HEIGHT).round();
+            let (label, size) = self.symbol_label(&object.name);
             let covered =
                 object.parent.filter(|&parent| stage.item(parent).is_some() && object.position.xy() == DVec2::ZERO);
             let covered = covered.and_then(|parent| {
@@ -100,6 +96,7 @@ impl Editor {
                 overlay.line([symbol.rect.min + SYMBOL_HEIGHT / 2.0, viewport.to_screen(parent)], Pen::Link)
             });
         }
+        let mut crowd = Vec::new();
         for (index, object) in stage.scene.objects.iter().enumerate() {
             let outline =
                 object.asset_type.shape.filter(|_| object.active).and_then(|shape| (shape.outline)(&object.values));
@@ -114,11 +111,16 @@ impl Editor {
             };
             let corners =
                 self.world_corners(&stage, index).or_else(|| Some(Rect::around(content().flatten())?.corners()));
-            if let Some(corners) = corners
-                .filter(|corners| Rect::around(*corners).is_some_and(|bounds| bounds.overlaps(&viewport.visible())))
-            {
-                overlay.outline(on_screen(corners), pen);
+            match corners {
+                Some(corners) if pen == Pen::Selected && self.selection.len() > MAX_OUTLINED => crowd.extend(corners),
+                Some(corners) if Rect::around(corners).is_some_and(|bounds| bounds.overlaps(&viewport.visible())) => {
+                    overlay.outline(on_screen(corners), pen)
+                }
+                _ => {}
             }
+        }
+        if let Some(bounds) = Rect::around(crowd) {
+            overlay.outline(on_screen(bounds.corners()), Pen::Selected);
         }
         if let Some((gizmo, _)) = self.gizmo() {
             overlay.handles = gizmo.shown_handles(&viewport);

@@ -28,6 +28,16 @@ fn a_paste_lands_under_the_pointer_or_a_grid_step_away_with_its_children() {
 }
 
 #[test]
+fn paste_in_the_menu_lands_where_the_menu_was_opened() {
+    let mut desk = Desk::new(boxes(&[("Box", [0.0, 0.0])]));
+    copy(&mut desk, &["Box"]);
+    desk.right_click([200.0, 100.0]);
+    desk.editor.move_pointer(&desk.pointer_over(Over::Elsewhere));
+    desk.one_step(|desk| desk.pick("Paste"));
+    assert_eq!(desk.places("Box"), [[0.0, 0.0], [200.0, 100.0]]);
+}
+
+#[test]
 fn a_child_pasted_into_another_scene_keeps_its_look() {
     let mut game = boxes(&[]);
     let parent = game.object(&sprite::TYPE, "Parent", None, [0.0; 2], &[("rotation", 90.into()), ("scale", 2.into())]);

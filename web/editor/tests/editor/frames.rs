@@ -1,5 +1,5 @@
 use crate::desk::*;
-use pinwheel_editor::texture::Slicing;
+use pinwheel_editor::{Dialog, texture::Slicing};
 use pinwheel_geometry::dvec2;
 
 /// The tab of a picture of 40 by 20 pixels.
@@ -47,6 +47,21 @@ fn slicing_goes_row_by_row_past_the_offset_and_the_spacing() {
     for count in [dvec2(0.0, 1.0), dvec2(1.5, 1.0), dvec2(40.0, 1.0), dvec2(1e9, 1e9)] {
         assert!(desk.plan_slices(&texture, Slicing { count, ..slicing }).is_err(), "{count}");
     }
+}
+
+#[test]
+fn the_grid_shows_while_the_slice_dialog_is_open_and_frames_with_room_are_named() {
+    let mut desk = sheet();
+    let slicing = Slicing { count: dvec2(4.0, 2.0), offset: dvec2(0.0, 0.0), spacing: dvec2(0.0, 0.0) };
+    (desk.editor.dialog, desk.slicing) = (Some(Dialog::Slice(desk.asset("Sheet"))), Some(slicing));
+    let last = desk.overlay().strokes.pop().unwrap().points[0];
+    assert_eq!((desk.overlay().strokes.len(), desk.viewport().to_content(last)), (8, dvec2(30.0, 10.0)));
+    desk.press("Escape");
+    assert_eq!(desk.overlay().strokes, []);
+
+    desk.drag([1.0, 1.0], [19.0, 19.0]);
+    desk.drag([30.0, 1.0], [32.0, 19.0]);
+    assert_eq!(desk.overlay().symbols.iter().map(|symbol| &symbol.label).collect::<Vec<_>>(), ["Frame 1"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use crate::desk::*;
-use pinwheel_editor::{Keystroke, Over};
+use pinwheel_editor::{Keystroke, Over, inspector::Subject};
 use pinwheel_geometry::dvec2;
+use pinwheel_model::Edit;
 use pinwheel_model::types::{clip, collider, sprite};
 
 #[test]
@@ -107,6 +108,26 @@ fn dragging_the_content_of_a_selected_placement_moves_the_placement() {
     assert_eq!([desk.places("A"), desk.places("B")].concat(), [[-100.0, 0.0], [100.0, 50.0]]);
     desk.no_step(|desk| assert!(desk.press("Delete")));
     assert!(desk.notice().contains("belongs to a container"));
+}
+
+#[test]
+fn a_crowd_has_one_outline_and_the_inspector_still_finds_the_one_that_differs() {
+    let mut game = boxes(&[]);
+    let tile = game.asset(&sprite::TYPE, "Tile", &[]);
+    let tiles: Vec<_> = (0..600).map(|index| game.place(&tile, None, [f64::from(index) / 4.0, 0.0])).collect();
+    let mut desk = Desk::new(game);
+    desk.press("Ctrl+a");
+    let [outline] = &desk.overlay().strokes[..] else { panic!("there is not one outline") };
+    assert_eq!(outline.points[2] - outline.points[0], dvec2(64.0 + 599.0 / 4.0, 64.0));
+
+    let state = |desk: &Desk, label: &str| {
+        let mut rows = desk.inspection().unwrap().sections.into_iter().flat_map(|(_, rows)| rows);
+        let state = desk.row_state(Subject::Selection, &rows.find(|row| row.label == label).unwrap());
+        (state.value, state.deviates)
+    };
+    assert_eq!([state(&desk, "Width"), state(&desk, "X")], [(Some(64.into()), false), (None, false)]);
+    desk.perform(Edit::set(&tiles[300], "width", 10));
+    assert_eq!([state(&desk, "Width"), state(&desk, "Height")], [(None, true), (Some(64.into()), false)]);
 }
 
 #[test]
