@@ -8,4 +8,5 @@ mod gizmo;
 mod hierarchy;
 mod outbox;
 mod popups;
+mod random_input;
 mod scene;
