@@ -1,4 +1,4 @@
-use crate::bytes::{be16, be32, has_at, le32};
+use crate::bytes::{array, be16, be32, has_at, le32};
 use crate::{Details, cut_off, damaged};
 use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
@@ -61,8 +61,19 @@ fn end_of_data(format: ImageFormat, bytes: &[u8]) -> Option<usize> {
         ImageFormat::Jpeg => end_of_jpeg(bytes),
         ImageFormat::Gif => end_of_gif(bytes),
         ImageFormat::WebP => Some(8 + le32(bytes, 4)?),
-        _ => le32(bytes, 2),
+        _ => end_of_bmp(bytes),
     }
+}
+
+/// Writers get the declared file size wrong often enough that it only counts where the rows are compressed.
+fn end_of_bmp(bytes: &[u8]) -> Option<usize> {
+    let has_plain_rows = le32(bytes, 14)? >= 40 && matches!(le32(bytes, 30)?, 0 | 3);
+    if !has_plain_rows {
+        return le32(bytes, 2);
+    }
+    let row = le32(bytes, 18)?.saturating_mul(le32(bytes, 26)? >> 16).div_ceil(32) * 4;
+    let rows = i32::from_le_bytes(array(bytes, 22)?).unsigned_abs() as usize;
+    Some(row.saturating_mul(rows).saturating_add(le32(bytes, 10)?))
 }
 
 fn end_of_png(bytes: &[u8]) -> Option<usize> {

@@ -92,6 +92,17 @@ fn a_cut_off_image_is_refused_wherever_the_cut_is() {
 }
 
 #[test]
+fn a_bitmap_is_judged_by_its_rows_whatever_size_it_declares() {
+    let image = quarters(30, 16, UPRIGHT);
+    let mut bitmap = encode(&image, ImageFormat::Bmp);
+    for declared in [0, bitmap.len() as u32 + 2] {
+        bitmap[2..6].copy_from_slice(&declared.to_le_bytes());
+        assert_eq!(normalised(&bitmap), image.to_rgba8());
+        check_cut_off(Textures, &bitmap, spread(&bitmap));
+    }
+}
+
+#[test]
 fn bytes_after_the_end_do_no_harm() {
     let jpeg = photo(&quarters(32, 16, UPRIGHT), 1);
     assert_eq!(normalised(&[&jpeg, b"a phone's video \xff\xe1\xff".as_slice()].concat()), normalised(&jpeg));
