@@ -5,6 +5,7 @@ mod containers;
 mod driver;
 mod files;
 mod first_game;
+mod graphics;
 mod graphs;
 mod inspector;
 mod play;

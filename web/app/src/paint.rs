@@ -2,13 +2,14 @@
 
 use crate::ui::Ui;
 use crate::{dom, io};
+use futures_util::StreamExt;
 use pinwheel_draw::DrawList;
 use pinwheel_editor::tabs::StageKind;
 use pinwheel_geometry::DVec2;
 use pinwheel_model::{Code, Error, Result};
 use pinwheel_render::{Renderer, View};
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 use sycamore::web::{document, window};
 use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
@@ -42,16 +43,27 @@ impl Painter {
 
 pub fn start(ui: Ui) {
     wasm_bindgen_futures::spawn_local(async move {
-        match Graphics::open().await {
-            Ok(graphics) => {
-                ui.painter.graphics.replace(Some(graphics));
-                io::resources::follow_project(ui);
-                request(ui);
-            }
-            Err(error) => ui.update(|editor| editor.console.report(&error)),
-        }
+        let Err(error) = keep_graphics(ui).await;
+        ui.update(|editor| editor.console.report(&error));
     });
     follow_pixel_ratio(ui);
+}
+
+/// A browser takes the device away when a driver resets or the computer sleeps, and all that was loaded goes with it.
+async fn keep_graphics(ui: Ui) -> Result<Infallible> {
+    const MAX_LOSSES: usize = 10;
+    for _ in 0..MAX_LOSSES {
+        let graphics = Graphics::open().await?;
+        let lost = graphics.lost();
+        ui.painter.graphics.replace(Some(graphics));
+        io::resources::load_anew(ui);
+        request(ui);
+        lost.await;
+        ui.painter.graphics.take();
+        ui.painter.shown.take();
+    }
+    Err(Error::new(Code::RendererUnavailable, "The browser keeps taking the graphics device away.")
+        .hint("Reload the page; your edits are kept."))
 }
 
 /// Polls, because Chromium's device emulation can change the ratio with no media query, resize or observer firing.
@@ -142,6 +154,19 @@ impl Graphics {
             .document_element()
             .map(|root| root.set_attribute("data-backend", adapter.get_info().backend.to_str()));
         Ok(Self { canvas, surface, configuration, renderer })
+    }
+
+    fn lost(&self) -> impl Future<Output = ()> + use<> {
+        let (on_webgpu, mut losses) = futures_channel::mpsc::unbounded();
+        let on_webgl = on_webgpu.clone();
+        self.renderer.device().set_device_lost_callback(move |_, _| on_webgpu.unbounded_send(()).unwrap_or_default());
+        let listener = gloo_events::EventListener::once(&self.canvas, "webglcontextlost", move |_| {
+            on_webgl.unbounded_send(()).unwrap_or_default()
+        });
+        async move {
+            losses.next().await;
+            drop(listener);
+        }
     }
 
     fn draw(&mut self, ui: Ui, list: &DrawList, mut view: View, target: &HtmlCanvasElement) -> Option<()> {

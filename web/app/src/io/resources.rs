@@ -20,6 +20,13 @@ pub struct Resources {
     checked_texts: CheckedTexts,
 }
 
+/// For a renderer that has nothing yet.
+pub fn load_anew(ui: Ui) {
+    ui.io.resources.borrow_mut().requested_files.clear();
+    ui.io.resources.borrow_mut().fingerprints.clear();
+    follow_project(ui);
+}
+
 pub fn follow_project(ui: Ui) {
     if !ui.painter.is_ready() {
         return;
