@@ -5,14 +5,19 @@ mod reference;
 pub use pinwheel_model::Loaded;
 pub use reference::reference_pages;
 
-use pinwheel_model::types::{ASSET_TYPES, shader};
-use pinwheel_model::{Code, Graph, GraphKind, Kind, NodeCatalog, NodeSpec, Port, Property, Result, Schema};
+use pinwheel_model::types::{ASSET_TYPES, shader, state_machine};
+use pinwheel_model::{
+    Code, Graph, GraphKind, Kind, NodeCatalog, NodeSpec, Port, Property, Result, Schema, layout_nodes,
+};
 use serde_json::{Value as Json, json};
 use std::sync::LazyLock;
 
 pub static NODES: LazyLock<NodeCatalog> = LazyLock::new(|| {
-    let behavior = pinwheel_logic::node_specs().map(|spec| (GraphKind::Behavior, spec));
-    NodeCatalog(behavior.chain(pinwheel_shading::node_specs().map(|spec| (GraphKind::Shader, spec))).collect())
+    let behavior = pinwheel_logic::node_specs().chain(layout_nodes::ALL).map(|spec| (GraphKind::Behavior, spec));
+    // A shader has no flow to reroute.
+    let layout = layout_nodes::ALL.into_iter().filter(|spec| spec.is_pure());
+    let shader = pinwheel_shading::node_specs().chain(layout).map(|spec| (GraphKind::Shader, spec));
+    NodeCatalog(behavior.chain(shader).chain([(GraphKind::StateMachine, &state_machine::STATE)]).collect())
 });
 
 /// Reads a project's JSON.

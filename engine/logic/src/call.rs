@@ -1,21 +1,56 @@
-use crate::program::{Datum, Setting, Site};
-use crate::{Handle, Host};
+use crate::program::{DT_REGISTER, Program, Register, Setting, Site};
+use crate::values::{finite, live, print};
+use crate::{Host, Storage};
 use pinwheel_geometry::{DVec2, dvec2};
-use pinwheel_model::Key;
+use pinwheel_model::{Error, Handle, Key, Project, Value};
+use std::sync::Arc;
 
 /// What a node's body sees. Inputs, outputs and settings are numbered as declared, leaving out exec ports.
 pub(crate) struct Call<'a> {
     pub host: &'a mut dyn Host,
+    pub project: &'a Project,
+    pub program: &'a Program,
+    pub site: &'a Site,
     /// The placed behavior.
     pub this: Handle,
-    pub site: &'a Site,
+    /// How often this event has fired already.
+    pub round: usize,
+    /// The exec input through which the flow came.
+    pub entered_by: usize,
+    /// How many values this pulse has made or looked through.
+    pub work: u64,
     pub numbers: &'a mut [f64],
-    pub data: &'a mut [Datum],
+    pub data: &'a mut [Value],
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub fn read(&self, register: Register) -> Value {
+        match register {
+            Register::Number(index) => finite(self.numbers[index as usize]).into(),
+            Register::Boolean(index) => (self.numbers[index as usize] != 0.0).into(),
+            Register::Data(index) => self.data[index as usize].clone(),
+            Register::Owner => self.owner().map_or(Value::Null, Value::Live),
+        }
+    }
+
+    pub fn write(&mut self, register: Register, value: Value) {
+        match register {
+            Register::Number(index) => self.numbers[index as usize] = value.number(),
+            Register::Boolean(index) => self.numbers[index as usize] = f64::from(value.number() != 0.0),
+            Register::Data(index) => self.data[index as usize] = value,
+            Register::Owner => {}
+        }
+    }
+
+    pub fn object_in(&self, register: Register) -> Option<Handle> {
+        match register {
+            Register::Data(index) => live(self.host, &self.data[index as usize]),
+            _ => self.owner(),
+        }
+    }
+
     pub fn number(&self, input: usize) -> f64 {
-        self.numbers[self.site.inputs[input]]
+        self.numbers[self.site.inputs[input].index() as usize]
     }
 
     pub fn boolean(&self, input: usize) -> bool {
@@ -27,25 +62,47 @@ impl Call<'_> {
         dvec2(self.number(input), self.number(input + 1))
     }
 
+    /// A position in a list or a text; `None` below 0.
+    pub fn index(&self, input: usize) -> Option<usize> {
+        let number = self.number(input) + 1e-9;
+        (number >= 0.0).then_some(number as usize)
+    }
+
     pub fn object(&self, input: usize) -> Option<Handle> {
-        match self.data[self.site.inputs[input]] {
-            Datum::Object(object) if self.host.is_alive(object) => Some(object),
-            Datum::Owner => self.owner(),
-            _ => None,
-        }
+        self.object_in(self.site.inputs[input])
     }
 
     pub fn owner(&self) -> Option<Handle> {
-        self.host.is_alive(self.this).then(|| self.host.parent(self.this))?
+        self.host.parent(self.this).filter(|owner| self.host.is_alive(*owner))
     }
 
-    pub fn text(&self, input: usize) -> String {
-        match &self.data[self.site.inputs[input]] {
-            Datum::Text(text) => text.to_string(),
-            Datum::Number(number) => (number + 0.0).to_string(),
-            Datum::Boolean(on) => on.to_string(),
-            _ => self.object(input).map(|object| self.host.name(object).to_owned()).unwrap_or_default(),
+    pub fn value(&self, input: usize) -> Value {
+        self.read(self.site.inputs[input])
+    }
+
+    /// Of an input that is no number and no boolean.
+    pub fn datum(&self, input: usize) -> &Value {
+        &self.data[self.site.inputs[input].index() as usize]
+    }
+
+    pub fn text(&self, input: usize) -> Arc<str> {
+        match self.value(input) {
+            Value::Text(text) => text,
+            other => {
+                let mut text = String::new();
+                print(self.host, &other, &mut text);
+                text.into()
+            }
         }
+    }
+
+    pub fn is_wired(&self, input: usize) -> bool {
+        self.site.wired >> input & 1 == 1
+    }
+
+    /// The game time that this tick covers, in seconds.
+    pub fn dt(&self) -> f64 {
+        self.numbers[DT_REGISTER as usize]
     }
 
     pub fn key(&self, setting: usize) -> Option<Key> {
@@ -56,12 +113,30 @@ impl Call<'_> {
         self.key(setting).is_some_and(|key| self.host.is_key_down(key))
     }
 
+    /// `None` if the project has no action of that name.
+    pub fn action(&self, setting: usize) -> Option<usize> {
+        if let Setting::Index(index) = self.site.settings[setting] { Some(index) } else { None }
+    }
+
     pub fn choice(&self, setting: usize) -> usize {
-        if let Setting::Choice(choice) = self.site.settings[setting] { choice } else { 0 }
+        self.action(setting).unwrap_or_default()
+    }
+
+    pub fn setting(&self, setting: usize) -> &'a Value {
+        if let Setting::Value(value) = &self.site.settings[setting] { value } else { &Value::Null }
+    }
+
+    /// What the node remembers for this instance; nothing at first.
+    pub fn memory(&mut self) -> &mut Value {
+        &mut self.host.cells_mut(self.this, Storage::Instance)[self.site.cell as usize]
+    }
+
+    pub fn warn(&mut self, warning: Error) {
+        self.host.warn(self.program.nodes[self.site.node as usize].blame(warning));
     }
 
     pub fn set_number(&mut self, output: usize, number: f64) {
-        self.numbers[self.site.outputs[output]] = number;
+        self.numbers[self.site.outputs[output].index() as usize] = number;
     }
 
     pub fn set_boolean(&mut self, output: usize, on: bool) {
@@ -74,6 +149,10 @@ impl Call<'_> {
     }
 
     pub fn set_object(&mut self, output: usize, object: Option<Handle>) {
-        self.data[self.site.outputs[output]] = object.map_or(Datum::Null, Datum::Object);
+        self.set_value(output, object.map_or(Value::Null, Value::Live));
+    }
+
+    pub fn set_value(&mut self, output: usize, value: Value) {
+        self.write(self.site.outputs[output], value);
     }
 }

@@ -1,56 +1,139 @@
-use pinwheel_geometry::{DVec2, DVec3};
-use pinwheel_model::{Key, Result};
-use serde::{Deserialize, Serialize};
-use std::fmt;
+//! The world, as logic reaches it. Methods that take a handle may assume that its object exists.
 
-/// A live object. Once the object is destroyed its handle means nothing, even if the slot is used again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Handle {
-    pub index: u32,
-    pub generation: u32,
+use crate::{Ease, PropertyKey};
+use pinwheel_geometry::{DVec2, DVec3, Pose};
+use pinwheel_model::{Asset, Error, Handle, Id, Key, Result, Value};
+use std::sync::Arc;
+
+pub trait Host: Scene + Controls + Game + Physics {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lookup {
+    Name,
+    Asset,
+    Tag,
 }
 
-impl Handle {
-    /// Reads `#7` or `#7.2`.
-    pub fn parse(text: &str) -> Option<Handle> {
-        let text = text.strip_prefix('#')?;
-        let (index, generation) = text.split_once('.').unwrap_or((text, "0"));
-        Some(Handle { index: index.parse().ok()?, generation: generation.parse().ok()? })
-    }
-}
-
-impl fmt::Display for Handle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.generation {
-            0 => write!(f, "#{}", self.index),
-            generation => write!(f, "#{}.{generation}", self.index),
-        }
-    }
-}
-
-/// The world, as logic reaches it. Methods that take a handle may assume that it is alive.
-pub trait Host {
+pub trait Scene {
+    /// False from the moment that it is destroyed, except while farewell events run.
     fn is_alive(&self, object: Handle) -> bool;
-    fn name(&self, object: Handle) -> &str;
+    /// Enabled, and so is everything above it.
+    fn is_active(&self, object: Handle) -> bool;
+    fn name(&self, object: Handle) -> &Arc<str>;
+    fn asset(&self, object: Handle) -> &Id;
+    fn has_tag(&self, object: Handle, tag: &str) -> bool;
     fn parent(&self, object: Handle) -> Option<Handle>;
-    fn find_by_name(&self, name: &str) -> Option<Handle>;
-    fn spawn(&mut self, asset: &str, position: DVec3, parent: Option<Handle>) -> Result<Option<Handle>>;
+    fn children(&self, object: Handle) -> Vec<Handle>;
+    /// In hierarchy order. Some may have been destroyed during this tick.
+    fn find(&mut self, by: Lookup, key: &str) -> Arc<[Handle]>;
+    fn spawn(&mut self, asset: &Asset, position: DVec3, parent: Option<Handle>) -> Result<Handle>;
     fn destroy(&mut self, object: Handle);
 
     fn position(&self, object: Handle) -> DVec2;
     fn world_position(&self, object: Handle) -> DVec2;
+    /// With `None`, the pose of the world itself.
+    fn world_pose(&self, object: Option<Handle>) -> Pose;
     /// Browsers glide the object there.
     fn move_by(&mut self, object: Handle, offset: DVec2);
-    /// Browsers show the object there at once.
+    /// After a long jump, browsers show the object there at once.
     fn teleport(&mut self, object: Handle, position: DVec2);
 
-    fn velocity(&mut self, object: Handle) -> DVec2;
-    fn set_velocity(&mut self, object: Handle, velocity: DVec2);
+    fn property(&self, object: Handle, key: &PropertyKey) -> Option<Value>;
+    /// Answers with warnings, for all that could not be written.
+    fn set_property(&mut self, object: Handle, key: &PropertyKey, value: &Value) -> Vec<Error>;
+    /// Takes the place of any tween of the same property.
+    fn start_tween(&mut self, tween: Tween);
+}
 
+pub struct Tween<'a> {
+    /// The behavior on whose clock it runs, and with which it ends.
+    pub by: Handle,
+    pub target: Handle,
+    pub key: &'a PropertyKey,
+    pub from: f64,
+    pub to: f64,
+    pub is_color: bool,
+    pub ticks: f64,
+    pub ease: Ease,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Click {
+    pub button: Key,
+    /// In the camera's picture.
+    pub pointer: DVec2,
+}
+
+/// Changes are those of this tick, in order.
+pub trait Controls {
     fn is_key_down(&self, key: Key) -> bool;
-    fn pointer_in_world(&self) -> DVec2;
+    fn key_changes(&self) -> &[(Key, bool)];
+    /// By the action's index in the project settings.
+    fn action_value(&self, action: usize) -> f64;
+    fn is_action_down(&self, action: usize) -> bool;
+    fn action_changes(&self) -> &[(usize, bool)];
+    fn clicks(&self) -> &[Click];
+    /// In notches; positive is towards the user.
+    fn wheel(&self) -> f64;
+    /// In the camera's picture.
+    fn pointer(&self) -> DVec2;
+    fn pointer_in_world(&self, pointer: DVec2) -> DVec2;
+    /// With no object, whether the pointer is inside the camera's frame.
+    fn is_under_pointer(&mut self, object: Option<Handle>, pointer: DVec2) -> bool;
+}
+
+/// Where a program's cells are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Storage {
+    Instance,
+    /// By its index among the project's Variables assets.
+    Shared(u32),
+}
+
+/// Something that behaviors hear of once the present kind of event has been delivered.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Signal {
+    /// Without a `holder` the machine is shared.
+    State { machine: Id, state: Id, entered: bool, holder: Option<Handle> },
+    /// Without a `target` it goes to all.
+    Custom { name: Arc<str>, value: Value, sender: Handle, target: Option<Handle> },
+}
+
+/// What takes effect when the tick ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    LoadScene(Id),
+    Restart,
+    Stop,
+}
+
+pub trait Game {
+    fn tick(&self) -> u64;
+    /// Game time, which follows the time scale and stands still in a pause.
     fn seconds(&self) -> f64;
+    /// The ticks of game time for which a behavior has run.
+    fn age(&self, behavior: Handle) -> f64;
+    fn is_paused(&self) -> bool;
+    fn set_paused(&mut self, paused: bool);
+    fn time_scale(&self) -> f64;
+    fn set_time_scale(&mut self, scale: f64);
+    fn request(&mut self, request: Request);
     /// From 0 up to, but not including, 1.
     fn random(&mut self) -> f64;
     fn log(&mut self, text: String);
+    fn warn(&mut self, warning: Error);
+
+    fn cells(&self, behavior: Handle, storage: Storage) -> &[Value];
+    fn cells_mut(&mut self, behavior: Handle, storage: Storage) -> &mut [Value];
+
+    fn state(&self, holder: Option<Handle>, machine: &Id) -> Option<&Id>;
+    fn set_state(&mut self, holder: Option<Handle>, machine: &Id, state: &Id);
+    fn raise(&mut self, signal: Signal) -> Result<()>;
+    /// The one that is being delivered.
+    fn signal(&self) -> Option<&Signal>;
+}
+
+pub trait Physics {
+    fn velocity(&mut self, object: Handle) -> DVec2;
+    fn set_velocity(&mut self, object: Handle, velocity: DVec2);
 }

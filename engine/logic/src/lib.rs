@@ -2,13 +2,23 @@
 
 mod call;
 mod compile;
+mod easing;
+mod formula;
 mod host;
 mod nodes;
 mod program;
+mod property;
+mod values;
 mod vm;
 
 pub use compile::compile;
-pub use host::{Handle, Host};
-pub use nodes::{OWNER_PORT, node_specs};
-pub use program::{Entry, Event, Program};
+pub use easing::Ease;
+pub use host::{Click, Controls, Game, Host, Lookup, Physics, Request, Scene, Signal, Storage, Tween};
+pub use nodes::{OWNER_PORT, node_specs, tweenable};
+pub use pinwheel_model::Handle;
+pub use program::{Cell, Entry, Event, Program};
+pub use property::{PropertyKey, Whereabouts};
+pub use values::written;
 pub use vm::{Machine, Pulse};
+
+pub const TICKS_PER_SECOND: f64 = 60.0;

@@ -1,105 +1,252 @@
 //! A compiled behavior. Numbers and booleans live in one register file, all other values in a second.
 
-use crate::Handle;
 use crate::call::Call;
-use pinwheel_model::{Id, Key, Result, Value};
-use std::sync::Arc;
+use crate::nodes::MathFn;
+use crate::{PropertyKey, Storage};
+use pinwheel_model::{Error, Id, Key, PortKind, PortRef, Result, Value, Variable};
+use std::{collections::BTreeSet, sync::Arc};
 
-pub(crate) type Register = usize;
+pub(crate) type Index = u32;
 
 /// Where a pulse leaves its time step for event nodes to hand on.
-pub(crate) const DT_REGISTER: Register = 0;
+pub(crate) const DT_REGISTER: Index = 0;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Datum {
-    #[default]
-    Null,
-    Number(f64),
-    Boolean(bool),
-    Text(Arc<str>),
-    Object(Handle),
-    /// Stands for the owner of whichever instance runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Register {
+    Number(Index),
+    Boolean(Index),
+    Data(Index),
+    /// An unwired `target`: the owner of whichever instance runs.
     Owner,
 }
 
-/// The kinds of event, in the order in which a tick delivers them.
+impl Register {
+    pub fn of(kind: PortKind) -> fn(Index) -> Register {
+        match kind {
+            PortKind::Number | PortKind::Color => Self::Number,
+            PortKind::Boolean => Self::Boolean,
+            _ => Self::Data,
+        }
+    }
+
+    pub fn index(self) -> Index {
+        match self {
+            Self::Number(index) | Self::Boolean(index) | Self::Data(index) => index,
+            Self::Owner => 0,
+        }
+    }
+}
+
+/// The kinds of event. A tick delivers them in this order, up to `Update`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Event {
+    Disable,
     Start,
+    Enable,
     KeyDown,
     KeyUp,
     KeyHeld,
+    Action,
+    Timer,
+    Click,
+    Wheel,
     Update,
+    Destroy,
+    StateExited,
+    StateEntered,
+    Custom,
 }
 
-/// An event node with something wired to it.
-#[derive(Clone, Debug)]
+/// An event node with something wired to it, or the far side of a Wait.
+#[derive(Clone, Copy, Debug)]
 pub struct Entry {
     pub event: Event,
     /// Lower runs first within one kind of event.
     pub order: i32,
-    pub key: Option<Key>,
-    pub(crate) node: usize,
+    /// The node itself decides whether it fires, and is asked again until it declines.
+    pub is_polled: bool,
+    pub(crate) start: Index,
+}
+
+/// One value that each instance keeps between ticks: a variable, or what a node remembers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    /// The same for as long as the variable or the node exists, so that a live edit keeps the value.
+    pub key: Arc<str>,
+    pub initial: Value,
 }
 
 #[derive(Debug, Default)]
 pub struct Program {
     /// In node creation order.
     pub entries: Vec<Entry>,
+    /// The behavior's own variables come first.
+    pub cells: Vec<Cell>,
+    /// The state machines whose On state entered it listens for.
+    pub machines: BTreeSet<Id>,
+    /// The behavior and all that it calls.
+    pub sources: BTreeSet<Id>,
+    /// Why parts of it could not be compiled. A flow that reaches such a part fails with its error.
+    pub errors: Vec<Error>,
+    /// The outputs that it records, if it was compiled to be traced.
+    pub probes: Vec<PortRef>,
+
     pub(crate) ops: Vec<Op>,
-    /// For each node of the graph: its id, and where its code starts if a flow can reach it.
-    pub(crate) nodes: Vec<(Id, usize)>,
+    /// Where each node is in the document, as the path of an error.
+    pub(crate) nodes: Vec<NodeName>,
     pub(crate) numbers: Vec<f64>,
-    pub(crate) data: Vec<Datum>,
-    /// Outputs of actions, which must not leak from one pulse into the next.
-    pub(crate) pulse_numbers: Vec<Register>,
-    pub(crate) pulse_data: Vec<Register>,
+    pub(crate) data: Vec<Value>,
+    /// The outputs of events and actions. They never leak from one pulse into the next, but last across a Wait.
+    pub(crate) results: Vec<(Arc<str>, Register)>,
+    /// The behavior itself is a frame, and so is each call, with a data cache of its own.
+    pub(crate) frames: usize,
+    pub(crate) no_site: Site,
+}
+
+#[derive(Debug)]
+pub(crate) struct NodeName {
+    pub asset: Id,
+    pub asset_name: Arc<str>,
+    pub node: Id,
+}
+
+impl NodeName {
+    pub fn blame(&self, error: Error) -> Error {
+        Error { message: format!("{}: {}", self.asset_name, error.message), ..error }
+            .at(format!("/assets/{}/nodes/{}", self.asset, self.node))
+    }
 }
 
 #[derive(Debug)]
 pub(crate) enum Op {
     Math {
-        run: fn(f64, f64) -> f64,
-        a: Register,
-        b: Register,
-        result: Register,
+        run: MathFn,
+        inputs: [Index; 3],
+        result: Index,
     },
     Query(fn(&mut Call), Box<Site>),
+    Build(fn(&mut Call) -> Result<Value>, Box<Site>),
     Act(fn(&mut Call) -> Result<()>, Box<Site>),
-    /// Skips as many ops as the function answers; each of those leads to one exec output.
-    Route(fn(&mut Call) -> usize, Box<Site>),
-    Box {
-        number: Register,
-        datum: Register,
-        is_boolean: bool,
+    /// Skips `stride` ops for each exec output above the one that the function picks.
+    Route {
+        run: fn(&mut Call) -> Result<Option<usize>>,
+        site: Box<Site>,
+        stride: Index,
     },
-    Unbox {
-        datum: Register,
-        number: Register,
+    /// As `Route`, but with no output picked the event does not fire.
+    Poll {
+        run: fn(&mut Call) -> Option<usize>,
+        site: Box<Site>,
+        stride: Index,
     },
-    /// Skips a node's ops if this pulse has computed it already.
+    Copy {
+        from: Register,
+        to: Register,
+    },
+    Field {
+        from: Index,
+        name: Arc<str>,
+        to: Index,
+    },
+
+    LoadNumber {
+        storage: Storage,
+        cell: Index,
+        to: Index,
+    },
+    Load {
+        storage: Storage,
+        cell: Index,
+        to: Index,
+    },
+    StoreNumber {
+        storage: Storage,
+        cell: Index,
+        from: Index,
+    },
+    Store {
+        storage: Storage,
+        cell: Index,
+        write: Box<(Register, Variable, Index)>,
+    },
+    ResetCell(Index),
+    GetProperty(Box<PropertyAccess>),
+    SetProperty(Box<PropertyAccess>),
+
+    /// Skips a node's ops if its frame has computed it since the cache was last cleared.
     Cached {
-        node: usize,
-        skip: usize,
+        node: Index,
+        frame: Index,
+        skip: Index,
     },
-    /// Follows an exec edge.
-    Jump(usize),
+    ClearCache {
+        frame: Index,
+    },
+    /// Follows an exec edge into one input of a node.
+    Jump(Target),
     /// Follows an exec edge, and goes on here when that flow ends.
-    Visit(usize),
+    Visit(Target),
+    /// As `Visit`, and also where `Return` comes back to.
+    Call(Target),
+    Return,
+    /// Goes back to the head of a loop.
+    Again {
+        to: Index,
+        node: Index,
+    },
     End,
+    Fail(Box<Error>),
+
+    TraceValue {
+        probe: Index,
+        from: Register,
+    },
+    TraceFlow {
+        probe: Index,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub node: Index,
+    /// Counting exec inputs only.
+    pub input: Index,
+    /// Where the node's code starts.
+    pub start: Index,
 }
 
 #[derive(Debug)]
+pub(crate) struct PropertyAccess {
+    pub node: Index,
+    pub target: Register,
+    pub key: PropertyKey,
+    pub value: Register,
+}
+
+/// One node at one place in the code.
+#[derive(Debug, Default)]
 pub(crate) struct Site {
-    pub node: usize,
+    pub node: Index,
     pub inputs: Box<[Register]>,
+    /// A bit for each of the first inputs that has a wire.
+    pub wired: u32,
+    /// Its exec outputs that have a wire.
+    pub wired_exits: Box<[usize]>,
     pub outputs: Box<[Register]>,
     pub settings: Box<[Setting]>,
+    /// The names of its derived ports, without their marks.
+    pub derived: Box<[Arc<str>]>,
+    /// The fields of its Type, or else those that it declares; `None` if it has neither.
+    pub fields: Option<Box<[Variable]>>,
+    /// Where it remembers, if it does.
+    pub cell: Index,
 }
 
 #[derive(Debug)]
 pub(crate) enum Setting {
     Key(Key),
-    Choice(usize),
+    /// Of a choice, or of an input action.
+    Index(usize),
+    Property(PropertyKey),
     Value(Value),
 }

@@ -64,6 +64,13 @@ impl Project {
                 }
             };
             copy.id = fresh[&original.id].clone();
+            copy.redirect(|id| {
+                let inside_copy = || {
+                    Id::splits(&id)
+                        .find_map(|(above, path)| Some(fresh.get(&Id::from(above))?.content(&Id::from_path(path))))
+                };
+                Some(fresh.get(&id).cloned().or_else(inside_copy).unwrap_or(id))
+            });
             edits.push(Edit::AddObject(NewObject::copy_of(copy, holder, None)));
         }
         Ok((Edit::batch(edits), topmost))
@@ -78,6 +85,7 @@ impl Project {
         asset: &Id,
         placement: &Id,
     ) -> Result<Edit> {
+        self.check_not_running()?;
         let topmost = ResolvedScene::new(self, holder).topmost(ids);
         topmost.iter().try_for_each(|id| self.holder_of_stored(id).map(drop))?;
         let tops: Vec<_> = topmost.iter().filter_map(|id| holder.objects.get(id)).collect();
@@ -108,11 +116,13 @@ impl Project {
             ..NewObject::new(&holder.id, placement, asset)
         }));
         edits.extend(self.follow_instance_edits(holder, &shifts, &format!("{}/", placement.as_path())));
+        edits.extend(self.follow_references(holder, &shifts, placement));
         Ok(Edit::batch(edits))
     }
 
     /// Turns a placed container's content into stored objects with the ids that it showed.
     pub fn unpack(&self, id: &Id) -> Result<(Edit, Vec<Id>)> {
+        self.check_not_running()?;
         self.holder_of_stored(id)?;
         let (holder, placement) = self.stored_object(id).ok_or_else(|| unknown("object", id))?;
         let Some(template) = self.asset_of(&container::TYPE, &placement.asset_id) else {
@@ -152,6 +162,33 @@ impl Project {
             None => Some(object.clone()),
         };
         holder.objects.walk_from(std::slice::from_ref(&stored)).filter_map(|(_, object)| shown(object)).collect()
+    }
+
+    /// Keeps references to and from the objects of `holder` that are `moved` into its new `placement`.
+    fn follow_references<T>(&self, holder: &Asset, moved: &BTreeMap<String, T>, placement: &Id) -> Vec<Edit> {
+        let new_id = |id: Id| {
+            let own = self.holder_of(&id).filter(|own| own.id == holder.id).map(|_| id.clone());
+            let levels = self.template_levels(&id).into_iter().filter(|level| level.container == holder.id);
+            let inner = own.or(levels.map(|level| level.object).next())?;
+            let path = inner.as_path();
+            let is_moved = moved.contains_key(&path) || Id::splits(&path).any(|(above, _)| moved.contains_key(above));
+            let outer = id.len().checked_sub(inner.len() + 1).map(|end| Id::from(&id[..end]));
+            is_moved
+                .then(|| placement.content(&inner))
+                .map(|new| outer.map_or(new.clone(), |outer| outer.content(&new)))
+        };
+        let mut edits = Vec::new();
+        for object in self.assets().flat_map(|holder| ResolvedScene::new(self, holder).objects) {
+            for (key, value) in object.variables.iter().filter(|(_, value)| value.names_objects()) {
+                let (id, followed) =
+                    (new_id(object.id.clone()), value.map_objects(|id| new_id(id.clone()).or(Some(id))));
+                edits.extend(
+                    (id.is_some() || followed != *value)
+                        .then(|| Edit::set(id.as_ref().unwrap_or(&object.id), key, followed)),
+                );
+            }
+        }
+        edits
     }
 
     /// Keeps placements' edits on the objects of `template` that gain `prefix` in their path and shift by `shifts`.

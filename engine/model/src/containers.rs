@@ -15,6 +15,26 @@ pub struct TemplateLevel {
     pub object: Id,
 }
 
+impl TemplateLevel {
+    /// The placement, as the holder of `content` shows it, through which this level leads to `content`.
+    fn placement(&self, content: &Id) -> Id {
+        content[..content.len() - self.object.len() - 1].into()
+    }
+
+    /// A value of the template, as the holder of `content` shows it.
+    pub fn outward(&self, content: &Id, value: &Value) -> Value {
+        value.map_objects(|id| Some(self.placement(content).content(&id)))
+    }
+
+    /// The reverse. A reference to something outside the container is emptied.
+    pub fn inward(&self, content: &Id, value: &Value) -> Value {
+        let placement = self.placement(content);
+        value.map_objects(|id| {
+            Id::splits(&id).find(|(above, _)| **above == *placement).map(|(_, path)| Id::from_path(path))
+        })
+    }
+}
+
 impl Project {
     pub(crate) fn stored_object(&self, id: &str) -> Option<(&Asset, &Object)> {
         let Place::Object(holder) = self.places.get(id)? else { return None };
@@ -25,15 +45,20 @@ impl Project {
     /// For a derived id: the holder, the stored placement, and the path into its template.
     pub(crate) fn placement_of<'a>(&self, id: &'a str) -> Option<(&Asset, &Object, &'a str)> {
         Id::splits(id).find_map(|(placement, path)| {
-            let (holder, placement) = self.stored_object(placement)?;
+            let (holder, placement) = self.stored_object(placement).filter(|(_, placement)| !placement.is_baked)?;
             Some((holder, placement, path))
         })
     }
 
-    /// The base of the content at `path`: the object as the placement's template shows it.
+    /// The base of the content at `path`: the object as the placement's template shows it, but with its
+    /// references as the placement's holder shows them.
     pub(crate) fn template_object(&self, placement: &Object, path: &str) -> Option<Cow<'_, Object>> {
         let inner = Id::from_path(path);
-        (self.holder_of(&inner)?.id == placement.asset_id).then(|| self.object(&inner))?
+        let mut object = (self.holder_of(&inner)?.id == placement.asset_id).then(|| self.object(&inner))??;
+        if object.names_objects() {
+            object.to_mut().redirect(|id| Some(placement.id.content(&id)));
+        }
+        Some(object)
     }
 
     pub fn holder_of(&self, id: &str) -> Option<&Asset> {
@@ -135,7 +160,11 @@ impl Project {
         }
         let (mut count, mut depth) = (0, 0);
         for object in holder.objects.all() {
-            let (inner_count, inner_depth) = self.woven_size(&self.assets[&object.asset_id], level + 1, sizes)?;
+            let (inner_count, inner_depth) = if object.is_baked {
+                (0, 0)
+            } else {
+                self.woven_size(&self.assets[&object.asset_id], level + 1, sizes)?
+            };
             (count, depth) = (count + 1 + inner_count, depth.max(inner_depth + 1));
             if count > MAX_OBJECTS {
                 return Err(Error::new(

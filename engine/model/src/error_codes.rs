@@ -15,7 +15,9 @@ codes! {
     PortUnknown "E_PORT_UNKNOWN" Invalid "The node has no port with this name.";
     PortKind "E_PORT_KIND" Invalid "The two ports carry different kinds of value.";
     GraphInvalid "E_GRAPH_INVALID" Invalid "The graph cannot be compiled as it stands.";
-    GraphRunaway "E_GRAPH_RUNAWAY" Invalid "A behavior took too many steps or nested too deep in one pulse.";
+    GraphRunaway "E_GRAPH_RUNAWAY" Invalid "A behavior took too many steps or nested too deep, or its calls or events never ended.";
+    TypeMismatch "E_TYPE_MISMATCH" Invalid "A running graph wrote a value that does not match a struct type.";
+    StateUnknown "E_STATE_UNKNOWN" Invalid "A node names a state machine that is not there, or a transition that is ambiguous.";
     Limit "E_LIMIT" TooLarge "The project or the run outgrew a documented limit.";
     EntityUnknown "E_ENTITY_UNKNOWN" NotFound "No live object has this handle, id or name.";
     EntityStale "E_ENTITY_STALE" NotFound "The handle belongs to an object that was destroyed.";

@@ -28,7 +28,7 @@ impl Id {
     }
 
     /// The id that the template object `inner` has inside this placement.
-    pub(crate) fn content(&self, inner: &Id) -> Id {
+    pub fn content(&self, inner: &Id) -> Id {
         let separator = if self.contains('~') { '/' } else { '~' };
         format!("{self}{separator}{}", inner.as_path()).into()
     }

@@ -15,9 +15,16 @@ const NAMES: &[&str] = &[
     "F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12",
     "Numpad0", "Numpad1", "Numpad2", "Numpad3", "Numpad4", "Numpad5", "Numpad6", "Numpad7", "Numpad8", "Numpad9",
     "NumpadAdd", "NumpadSubtract", "NumpadMultiply", "NumpadDivide", "NumpadDecimal", "NumpadEnter",
+    "MouseLeft", "MouseMiddle", "MouseRight",
+    "GamepadSouth", "GamepadEast", "GamepadWest", "GamepadNorth",
+    "GamepadLeftBumper", "GamepadRightBumper", "GamepadLeftTrigger", "GamepadRightTrigger",
+    "GamepadSelect", "GamepadStart", "GamepadLeftStick", "GamepadRightStick",
+    "GamepadUp", "GamepadDown", "GamepadLeft", "GamepadRight",
+    "LeftStickLeft", "LeftStickRight", "LeftStickUp", "LeftStickDown",
+    "RightStickLeft", "RightStickRight", "RightStickUp", "RightStickDown",
 ];
 
-/// A physical position on the keyboard, named after a US layout.
+/// A physical position on the keyboard, named after a US layout; a mouse or gamepad button; or one way of a stick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key(u8);
 
@@ -34,6 +41,16 @@ impl Key {
             Error::new(Code::KeyUnknown, format!("There is no key named {name:?}."))
                 .hint("Use a name such as Right, Space or W, or a browser code such as ArrowRight or KeyW.")
         })
+    }
+
+    /// Left, middle and right.
+    pub fn mouse_buttons() -> impl Iterator<Item = Key> {
+        Key::all().filter(|key| key.name().starts_with("Mouse"))
+    }
+
+    /// The sixteen buttons in the order of the W3C's standard gamepad, then the two ways of each of its four axes.
+    pub fn gamepad() -> impl Iterator<Item = Key> {
+        Key::all().filter(|key| key.name().starts_with("Gamepad") || key.name().contains("Stick"))
     }
 
     pub fn name(self) -> &'static str {

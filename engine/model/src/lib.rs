@@ -1,5 +1,6 @@
 //! The project document: its schemas, its JSON form, and the edits that change it.
 
+mod action;
 mod compose;
 mod containers;
 mod edit;
@@ -13,9 +14,12 @@ mod object;
 mod project;
 mod property;
 mod resolve;
+mod running;
 pub mod types;
 mod value;
+pub mod variable;
 
+pub use action::Action;
 pub use compose::CopiedObjects;
 pub use containers::TemplateLevel;
 pub use edit::{Edit, NewObject, Parenting};
@@ -23,7 +27,8 @@ pub use error::{Code, Error, ErrorClass, Result};
 pub use file::FileKind;
 pub use format::{FORMAT, Loaded, from_json, load, load_graph, parse_json, utf8};
 pub use graph::{
-    Category, Edge, Graph, GraphKind, Node, NodeCatalog, NodeSpec, Port, PortKind, PortRef, Ports, Wiring,
+    Category, Edge, Graph, GraphKind, Node, NodeCatalog, NodeSpec, Offer, PICKS, Port, PortKind, PortRef, Ports, SETS,
+    SPLIT, Scope, Wiring, layout_nodes,
 };
 pub use id::{Id, IdSource};
 pub use key::Key;
@@ -32,4 +37,5 @@ pub use project::{Asset, Frame, Place, Project};
 pub use property::{Kind, MAX_COORDINATE, Property, Schema, Slot};
 pub use resolve::{ResolvedObject, ResolvedScene};
 pub use types::AssetType;
-pub use value::{Bag, Value};
+pub use value::{Bag, Fields, Handle, MAX_LIST_ITEMS, MAX_TEXT_BYTES, Value, ValueKind};
+pub use variable::Variable;

@@ -48,6 +48,22 @@ pub struct Object {
     pub overrides: Bag,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub instance_edits: InstanceEdits,
+    /// In a run: a placed container whose content is spelled out as stored objects.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_baked: bool,
+}
+
+impl Object {
+    /// Points the object references in its overrides and instance edits elsewhere.
+    pub(crate) fn redirect(&mut self, redirect: impl Fn(Id) -> Option<Id>) {
+        let bags = self.instance_edits.values_mut().map(|edit| &mut edit.overrides).chain([&mut self.overrides]);
+        bags.flat_map(Bag::values_mut).for_each(|value| *value = value.map_objects(&redirect));
+    }
+
+    pub(crate) fn names_objects(&self) -> bool {
+        let bags = self.instance_edits.values().map(|edit| &edit.overrides).chain([&self.overrides]);
+        bags.flat_map(Bag::values).any(crate::Value::names_objects)
+    }
 }
 
 /// How a placed container's content deviates from its template, by template path.

@@ -1,7 +1,7 @@
 use crate::types::{self, Content, settings};
 use crate::{
-    AssetType, Bag, Code, Edit, Error, FileKind, Graph, Id, IdSource, Kind, Node, NodeCatalog, ObjectTree, Result,
-    Slot, Value,
+    Action, AssetType, Bag, Code, Edit, Error, FileKind, Graph, Id, IdSource, Kind, Node, NodeCatalog, ObjectTree,
+    Result, Slot, Value, Variable,
 };
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -17,6 +17,8 @@ pub struct Project {
     pub(crate) settings: Bag,
     pub(crate) assets: IndexMap<Id, Arc<Asset>>,
     pub(crate) places: BTreeMap<Id, Place>,
+    /// Made by [`Project::during_run`].
+    pub(crate) is_run_copy: bool,
 }
 
 /// What an id names, with the id of the asset that stores it.
@@ -39,6 +41,7 @@ pub struct Asset {
     pub objects: ObjectTree,
     pub graph: Graph,
     pub frames: IndexMap<Id, Frame>,
+    pub variables: Vec<Variable>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -60,6 +63,14 @@ impl Asset {
     pub fn value(&self, slot: Slot) -> Value {
         self.asset_type.schema.0[slot].resolve(&[&self.properties])
     }
+
+    /// What an object of this asset may hold under `key`. Whether that fits a variable is checked when the edit ends.
+    pub(crate) fn override_kind(&self, key: &str) -> Result<Kind> {
+        match self.asset_type.schema.property(key) {
+            Err(_) if self.asset_type.declares() => Ok(Kind::Data),
+            found => found.map(|property| property.kind),
+        }
+    }
 }
 
 impl Frame {
@@ -71,7 +82,15 @@ impl Frame {
 impl Project {
     pub(crate) fn empty() -> Self {
         let (id, revision, name) = (String::new(), 0, "Untitled".into());
-        Self { id, revision, name, settings: Bag::new(), assets: IndexMap::new(), places: BTreeMap::new() }
+        Self {
+            id,
+            revision,
+            name,
+            settings: Bag::new(),
+            assets: IndexMap::new(),
+            places: BTreeMap::new(),
+            is_run_copy: false,
+        }
     }
 
     /// A project with one empty scene.
@@ -96,6 +115,15 @@ impl Project {
 
     pub fn setting(&self, slot: Slot) -> Value {
         settings::SCHEMA.0[slot].resolve(&[&self.settings])
+    }
+
+    pub fn actions(&self) -> Vec<Action> {
+        Action::list_from(&self.setting(settings::ACTIONS)).unwrap_or_default()
+    }
+
+    /// Whether the two versions of a project share an asset, which no edit between them then touched.
+    pub fn shares_asset(&self, other: &Project, id: &str) -> bool {
+        self.assets.get(id).zip(other.assets.get(id)).is_some_and(|(own, theirs)| Arc::ptr_eq(own, theirs))
     }
 
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
@@ -152,24 +180,26 @@ impl Project {
 
     /// How many objects place the asset, and how many values name it or one of its frames.
     pub fn count_uses(&self, used: &Asset) -> usize {
-        let names_it = |value: &Value| *value.text() == *used.id || used.frames.contains_key(value.text());
-        let is_reference = |kind: Option<Kind>| matches!(kind, Some(Kind::Reference(_)));
-        let in_bag = |bag: &Bag, schema: crate::Schema| {
-            bag.iter()
-                .filter(|(key, value)| names_it(value) && is_reference(schema.find(key).map(|(_, p)| p.kind)))
-                .count()
+        let names_it = |value: &Value| {
+            value.any_leaf(&mut |leaf| *leaf.text() == *used.id || used.frames.contains_key(leaf.text()))
         };
+        let in_bag = |bag: &Bag| bag.values().filter(|value| names_it(value)).count();
         let in_asset = |asset: &Asset| {
             let in_objects = asset.objects.all().map(|object| {
-                let edited = object.instance_edits.values().flat_map(|edit| edit.overrides.values());
-                usize::from(object.asset_id == used.id)
-                    + in_bag(&object.overrides, self.assets[&object.asset_id].asset_type.schema)
-                    + edited.filter(|value| names_it(value)).count()
+                let edited = object.instance_edits.values().map(|edit| in_bag(&edit.overrides));
+                usize::from(object.asset_id == used.id) + in_bag(&object.overrides) + edited.sum::<usize>()
             });
-            let in_nodes = asset.graph.nodes().map(|node| in_bag(&node.values, node.spec.settings));
-            in_bag(&asset.properties, asset.asset_type.schema) + in_objects.chain(in_nodes).sum::<usize>()
+            in_bag(&asset.properties)
+                + in_objects.chain(asset.graph.nodes().map(|node| in_bag(&node.values))).sum::<usize>()
         };
-        in_bag(&self.settings, settings::SCHEMA) + self.assets().map(in_asset).sum::<usize>()
+        let (mut pending, mut in_variables) =
+            (Vec::from_iter(self.declarations().flat_map(|(_, declared)| declared)), 0);
+        while let Some(variable) = pending.pop() {
+            in_variables +=
+                usize::from(variable.struct_type.as_ref() == Some(&used.id) || variable.value.iter().any(names_it));
+            pending.extend(&variable.fields);
+        }
+        in_bag(&self.settings) + self.assets().map(in_asset).sum::<usize>() + in_variables
     }
 
     pub(crate) fn require(&self, id: &str) -> Result<&Asset> {

@@ -1,10 +1,9 @@
 //! Property definitions: the source of validation, inspector rows, pointer paths and reference docs.
 
-use crate::{Bag, Code, Error, FileKind, Key, Result, Value};
+use crate::{Action, Bag, Code, Error, FileKind, Key, MAX_TEXT_BYTES, Result, Value, variable};
 
 /// The bound on positions and on numbers that state no tighter one.
 pub const MAX_COORDINATE: f64 = 1e9;
-const MAX_TEXT_BYTES: usize = 65_536;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -28,15 +27,30 @@ pub enum Kind {
     /// The first choice is the default.
     Choice(&'static [&'static str]),
     /// The id of an asset of one of these types, or empty. It may name something that is gone.
+    /// Beside type ids there are `placeable`, `frame`, `state` and `object`.
     Reference(&'static [&'static str]),
     Key {
         default: &'static str,
     },
     /// A stored file's name, or empty.
     File(FileKind),
+    /// A number, a text, true or false.
+    Any,
+    /// Items of any kinds.
+    List,
+    /// Any value that a document can hold.
+    Data,
+    /// A list of texts, which the inspector edits in a way of its own.
+    Names,
+    /// The name of an input action.
+    Action,
+    /// The project's input actions.
+    Actions,
 }
 
 impl Kind {
+    pub const UNBOUNDED: Self = Self::range(0.0, f64::MIN, f64::MAX, 1.0);
+
     pub const fn number(default: f64) -> Self {
         Self::range(default, -MAX_COORDINATE, MAX_COORDINATE, 1.0)
     }
@@ -71,6 +85,9 @@ impl Kind {
             Self::Reference(_) => "reference",
             Self::Key { .. } => "key",
             Self::File(_) => "file",
+            Self::Any | Self::Data => "any",
+            Self::List | Self::Names | Self::Actions => "list",
+            Self::Action => "action",
         }
     }
 
@@ -81,13 +98,16 @@ impl Kind {
             Self::Text { default, .. } | Self::Key { default } => default.into(),
             Self::Color { default } => f64::from(default).into(),
             Self::Choice(choices) => choices[0].into(),
-            Self::Reference(_) | Self::File(_) => "".into(),
+            Self::Reference(_) | Self::File(_) | Self::Action => "".into(),
+            Self::Any | Self::Data => Value::Null,
+            Self::List | Self::Names | Self::Actions => Vec::new().into(),
         }
     }
 
     /// What a value must be, to finish the sentence "It must be …".
     pub fn expectation(&self) -> String {
         match self {
+            _ if *self == Self::UNBOUNDED => "a number".into(),
             Self::Number { min, max, .. } => format!("a number from {min} to {max}"),
             Self::Boolean { .. } => "true or false".into(),
             Self::Text { .. } => format!("a text of at most {MAX_TEXT_BYTES} bytes"),
@@ -96,6 +116,12 @@ impl Kind {
             Self::Reference(types) => format!("the id of a {}, or empty", types.join(" or ")),
             Self::Key { .. } => "the name of a key".into(),
             Self::File(_) => "the name of a stored file, or empty".into(),
+            Self::Any => "a number, a text, true or false".into(),
+            Self::List => "a list".into(),
+            Self::Data => "a value within the limits on size".into(),
+            Self::Names => "a list of names".into(),
+            Self::Action => "the name of an input action".into(),
+            Self::Actions => "a list of `{name, positive, negative}`, with distinct names and lists of keys".into(),
         }
     }
 
@@ -105,7 +131,7 @@ impl Kind {
             // Adding zero turns -0 into 0, which JSON would do anyway.
             (Self::Number { min, max, .. }, Value::Number(n)) => (min..=max).contains(&n).then(|| (n + 0.0).into()),
             (Self::Boolean { .. }, Value::Boolean(_)) => Some(value.clone()),
-            (Self::Text { .. } | Self::Reference(_), Value::Text(text)) => {
+            (Self::Text { .. } | Self::Reference(_) | Self::Action, Value::Text(text)) => {
                 (text.len() <= MAX_TEXT_BYTES).then(|| value.clone())
             }
             (Self::Color { .. }, Value::Number(n)) => {
@@ -119,6 +145,14 @@ impl Kind {
             (Self::File(_), Value::Text(text)) => {
                 (text.is_empty() || FileKind::is_stored_name(text)).then(|| value.clone())
             }
+            (Self::Any, Value::Number(_)) => Self::UNBOUNDED.accept(value),
+            (Self::Any, Value::Boolean(_) | Value::Text(_)) | (Self::List, Value::List(_)) | (Self::Data, _) => {
+                is_storable(value).then(|| value.clone())
+            }
+            (Self::Names, Value::List(names)) => {
+                (is_storable(value) && names.iter().all(|name| matches!(name, Value::Text(_)))).then(|| value.clone())
+            }
+            (Self::Actions, _) => Some(Action::list_from(value)?.iter().map(Action::to_value).collect()),
             _ => None,
         }
     }
@@ -128,7 +162,8 @@ impl Kind {
         self.accept(value).or_else(|| {
             let number = match value {
                 Value::Text(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
-                other => Some(other.number()),
+                Value::Number(_) | Value::Boolean(_) | Value::Color(_) => Some(value.number()),
+                _ => return None,
             };
             let nearest = match (self, value) {
                 (Self::Number { min, max, .. }, _) => number?.clamp(*min, *max).into(),
@@ -148,6 +183,19 @@ impl Kind {
                 .hint(format!("It must be {}.", self.expectation()))
         })
     }
+}
+
+fn is_storable(value: &Value) -> bool {
+    value.excess().is_none()
+        && match value {
+            Value::Number(number) => number.is_finite(),
+            Value::Live(_) => false,
+            Value::List(items) => items.iter().all(is_storable),
+            Value::Struct(fields) => {
+                fields.iter().all(|(name, field)| variable::check_name(name).is_ok() && is_storable(field))
+            }
+            _ => true,
+        }
 }
 
 fn parse_hex_color(text: &str) -> Option<u32> {

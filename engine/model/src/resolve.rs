@@ -1,5 +1,5 @@
 use crate::types::placeable;
-use crate::{Asset, AssetType, Id, InstanceEdits, Position, Project, Value};
+use crate::{Asset, AssetType, Bag, Id, InstanceEdits, Position, Project, Value};
 use pinwheel_geometry::{Pose, Transform};
 use std::collections::{BTreeMap, BTreeSet};
 use std::{borrow::Cow, sync::Arc};
@@ -23,6 +23,8 @@ pub struct ResolvedObject {
     pub position: Position,
     /// In schema order. Objects without overrides share their asset's.
     pub values: Arc<[Value]>,
+    /// The variables that it overrides.
+    pub variables: Bag,
     pub world: Pose,
     /// Enabled, and so is everything above it.
     pub active: bool,
@@ -65,8 +67,8 @@ impl ResolvedScene {
     }
 }
 
-/// One enclosing placement's edits, with the path from it to the template being woven.
-type Layer<'a> = (&'a InstanceEdits, String);
+/// One enclosing placement's edits, the path from it to the template being woven, and the placement that it is in.
+type Layer<'a> = (&'a InstanceEdits, String, Option<usize>);
 
 struct Weaver<'a> {
     project: &'a Project,
@@ -80,9 +82,20 @@ impl<'a> Weaver<'a> {
         let mut parents = Vec::new();
         for (depth, stored) in holder.objects.walk() {
             let mut object = Cow::Borrowed(stored);
-            for (edits, prefix) in layers {
+            let shown_from = |placement: Option<usize>, id: Id| {
+                Some(placement.map_or(id.clone(), |at| self.objects[at].id.content(&id)))
+            };
+            if placement.is_some() && stored.names_objects() {
+                object.to_mut().redirect(|id| shown_from(placement, id));
+            }
+            for (edits, prefix, within) in layers {
                 if let Some(edit) = edits.get(&format!("{prefix}{}", stored.id.as_path())) {
                     edit.apply_to(object.to_mut());
+                    let shown = edit
+                        .overrides
+                        .iter()
+                        .map(|(key, value)| (key.clone(), value.map_objects(|id| shown_from(*within, id))));
+                    object.to_mut().overrides.extend(shown);
                 }
             }
             let asset = &*self.project.assets[&stored.asset_id];
@@ -107,13 +120,22 @@ impl<'a> Weaver<'a> {
                 world: parent_pose.child(object.position.xy(), asset.asset_type.transform(&values)),
                 active: values[placeable::ENABLED_SLOT].is_on() && parent.is_none_or(|parent| parent.active),
                 is_container_content: placement.is_some(),
+                variables: object
+                    .overrides
+                    .iter()
+                    .filter(|(key, _)| asset.public_variable(key).is_some())
+                    .map(|(key, value)| (key.clone(), value.clone()))
+                    .collect(),
                 values,
             });
             parents.push(index);
 
-            if !asset.objects.is_empty() {
-                let own = (!stored.instance_edits.is_empty()).then(|| (&stored.instance_edits, String::new()));
-                let outer = layers.iter().map(|(edits, prefix)| (*edits, format!("{prefix}{}/", stored.id.as_path())));
+            if !asset.objects.is_empty() && !stored.is_baked {
+                let own =
+                    (!stored.instance_edits.is_empty()).then(|| (&stored.instance_edits, String::new(), placement));
+                let outer = layers
+                    .iter()
+                    .map(|(edits, prefix, within)| (*edits, format!("{prefix}{}/", stored.id.as_path()), *within));
                 self.weave(asset, Some(index), &own.into_iter().chain(outer).collect::<Vec<_>>());
             }
         }

@@ -1,5 +1,5 @@
 use crate::nodes::{NODES, OUTPUT_NODE};
-use pinwheel_model::{Code, Error, Graph, Kind, Node, PortKind, Result, Value, Wiring};
+use pinwheel_model::{Code, Error, Graph, Kind, Node, PortKind, Result, Scope, Value, Wiring};
 use sha2::{Digest, Sha256};
 use std::fmt::Write;
 
@@ -12,7 +12,7 @@ pub fn plain() -> String {
 
 /// A whole WGSL module with the entry points `vertex` and `fragment`. An error's path names its node.
 pub fn compile(graph: &Graph) -> Result<String, Vec<Error>> {
-    let wiring = Wiring::new(graph);
+    let wiring = Wiring::new(Scope::alone(graph));
     let output = find_output(&wiring)?;
     let mut emitter =
         Emitter { wiring: &wiring, results: vec![Vec::new(); wiring.nodes.len()], body: String::new(), count: 0 };

@@ -62,7 +62,7 @@ impl Editor {
                 let offset =
                     offset(Rect::around(nodes.iter().map(|node| dvec2(node.x, node.y))).unwrap_or_default().min);
                 let fresh: BTreeMap<_, _> = nodes.iter().map(|node| (node.id.clone(), self.ids.fresh())).collect();
-                let nodes = nodes.into_iter().map(|Node { id, spec, x, y, values }| {
+                let nodes = nodes.into_iter().map(|Node { id, spec, x, y, values, .. }| {
                     let (graph, id) = (target.clone(), fresh[&id].clone());
                     Edit::AddNode {
                         graph,

@@ -16,6 +16,9 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("texture", LuImage),
         ("font", LuCaseSensitive),
         ("shader", LuPalette),
+        ("statemachine", LuWaypoints),
+        ("variables", LuVariable),
+        ("struct", LuBraces),
     ];
     icons.into_iter().find(|(id, _)| *id == asset_type.id).map_or(LuBox, |(_, icon)| icon)
 }

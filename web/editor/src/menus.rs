@@ -2,7 +2,7 @@ use crate::icons::{self, *};
 use crate::popup::MenuItem;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
-use pinwheel_model::types::{ASSET_TYPES, Content, behavior, collider, rigidbody, scene, texture};
+use pinwheel_model::types::{ASSET_TYPES, behavior, collider, rigidbody, scene, texture};
 use pinwheel_model::{AssetType, Edit, Id};
 
 /// Joins groups of items, with a line between them.
@@ -62,7 +62,7 @@ impl Editor {
         let Some(asset) = self.project.asset(id) else { return };
         let start_here = Edit::Set { id: None, key: "startScene".into(), value: Some(id.into()) };
         let fitting = [
-            (asset.asset_type.content != Content::Nothing, item("Open", LuPencil, Command::Open(id.clone()))),
+            (asset.asset_type.has_tab(), item("Open", LuPencil, Command::Open(id.clone()))),
             (asset.asset_type.is_placeable(), item("Place in scene", LuMapPin, Command::Place(id.clone()))),
             (asset.is(&scene::TYPE), item("Set as start scene", LuFlag, Command::perform(start_here))),
             (
@@ -86,9 +86,8 @@ impl Editor {
             refusal: asset.map_or(Some("Select objects first."), |_| refusal).map(String::from),
             ..item(label, icon, command(asset.map_or("".into(), |asset| asset.id.clone())))
         };
-        let no_tab = asset
-            .filter(|asset| asset.asset_type.content == Content::Nothing)
-            .map(|_| "This kind of asset has no tab of its own.");
+        let no_tab =
+            asset.filter(|asset| !asset.asset_type.has_tab()).map(|_| "This kind of asset has no tab of its own.");
         let attach = |asset_type: &'static AssetType| {
             item(
                 &format!("Add {}…", asset_type.label.to_lowercase()),

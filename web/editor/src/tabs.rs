@@ -100,7 +100,7 @@ impl Editor {
     }
 
     pub(crate) fn open(&mut self, id: &Id) {
-        let Some(asset) = self.project.asset(id).filter(|asset| asset.asset_type.content != Content::Nothing) else {
+        let Some(asset) = self.project.asset(id).filter(|asset| asset.asset_type.has_tab()) else {
             return;
         };
         if asset.is(&scene::TYPE) {

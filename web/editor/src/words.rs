@@ -49,6 +49,7 @@ pub fn value(project: &Project, kind: Kind, value: &Value) -> String {
         (_, Value::Number(amount)) => number(*amount),
         (_, Value::Boolean(on)) => on.to_string(),
         (_, Value::Text(text)) => text.to_string(),
+        _ => value.to_string(),
     }
 }
 

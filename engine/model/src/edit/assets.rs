@@ -16,8 +16,8 @@ impl Transaction<'_> {
         let (asset_type, name) = (AssetType::find(asset_type)?, checked_name(name)?);
         let properties = sparse_bag(properties, |key| Ok(asset_type.schema.property(key)?.kind))?;
         self.claim(id, Place::Asset)?;
-        let (objects, graph, frames) = Default::default();
-        let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames };
+        let (objects, graph, frames, variables) = Default::default();
+        let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames, variables };
         let assets = &mut self.project.assets;
         assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());
         Ok(())
@@ -37,9 +37,12 @@ impl Transaction<'_> {
         while let Some(frame) = self.project.assets[id].frames.keys().next_back().cloned() {
             self.remove_frame(id, &frame);
         }
+        self.detach_struct(id);
+        self.swap_variables(id, Vec::new());
         self.project.places.remove(id);
         if let Some((index, id, asset)) = self.project.assets.shift_remove_full(id) {
-            let (name, properties) = (asset.name.clone(), asset.properties.clone());
+            let (name, mut properties) = (asset.name.clone(), asset.properties.clone());
+            properties.retain(|key, _| asset.asset_type.schema.find(key).is_some());
             self.undo.push(Edit::AddAsset {
                 id,
                 asset_type: asset.asset_type.id.into(),

@@ -1,9 +1,9 @@
-use super::transaction::{refused, slot_in};
+use super::transaction::{checked_name, refused, slot_in};
 use super::values::{checked_axis, sparse_bag};
 use super::{Edit, Transaction};
 use crate::project::unknown;
-use crate::types::Content;
-use crate::{Bag, Code, Edge, Error, Graph, Id, Node, Place, Port, PortKind, PortRef, Ports, Result};
+use crate::types::{Content, state_machine};
+use crate::{Bag, Code, Edge, Error, Id, Node, NodeSpec, Place, Port, PortKind, PortRef, Result};
 
 impl Transaction<'_> {
     pub(super) fn add_node(
@@ -21,7 +21,8 @@ impl Transaction<'_> {
         };
         let spec = self.nodes.find(kind, node_type)?;
         let values = sparse_bag(values, |key| spec.value_kind(key))?;
-        let node = Node { id: id.clone(), spec, x: checked_axis(x)?, y: checked_axis(y)?, values };
+        let node =
+            Node { id: id.clone(), spec, x: checked_axis(x)?, y: checked_axis(y)?, values, variables: Vec::new() };
         self.claim(id, Place::Node(graph.clone()))?;
         let nodes = &mut self.project.asset_mut(graph).graph.nodes;
         nodes.shift_insert(slot_in(nodes.len(), index), id.clone(), node);
@@ -33,6 +34,7 @@ impl Transaction<'_> {
         for edge in graph.edges_from(id).cloned().chain(graph.edges_to(id)).collect::<Vec<_>>() {
             self.unlink(asset, edge);
         }
+        self.swap_variables(id, Vec::new());
         self.project.places.remove(id);
         if let Some((index, id, node)) = self.project.asset_mut(asset).graph.nodes.shift_remove_full(id) {
             let Node { spec, x, y, values, .. } = node;
@@ -50,18 +52,9 @@ impl Transaction<'_> {
 
     pub(super) fn connect(&mut self, edge: &Edge) -> Result<()> {
         let asset = self.graph_of(edge)?;
-        let graph = &self.project.assets[&asset].graph;
-        let from = port_kind(graph, &edge.from, |ports| ports.outputs)?;
-        let to = port_kind(graph, &edge.to, |ports| ports.inputs)?;
-        if let Some((from, to)) = from.zip(to).filter(|(from, to)| !from.can_feed(*to)) {
-            return Err(Error::new(
-                Code::PortKind,
-                format!("An output of kind {} cannot feed an input of kind {}.", from.name(), to.name()),
-            ));
-        }
-        let replaced = match from.or(to) {
-            Some(PortKind::Exec) => graph.edges_from(&edge.from.node).find(|other| other.from == edge.from).cloned(),
-            _ => graph.edges_to(&edge.to.node).find(|other| other.to == edge.to),
+        let replaced = match self.project.assets[&asset].is(&state_machine::TYPE) {
+            true => check_transition(edge).map(|()| None)?,
+            false => self.edge_replaced_by(&asset, edge)?,
         };
         if let Some(replaced) = replaced.filter(|replaced| replaced != edge) {
             self.unlink(&asset, replaced);
@@ -70,6 +63,20 @@ impl Transaction<'_> {
             self.undo.push(Edit::Disconnect(edge.clone()));
         }
         Ok(())
+    }
+
+    fn edge_replaced_by(&self, asset: &Id, edge: &Edge) -> Result<Option<Edge>> {
+        let graph = &self.project.assets[asset].graph;
+        let [from, to] = [&edge.from, &edge.to].map(|end| graph.nodes[&end.node].spec);
+        let (from, to) = (port_kind(from, from.outputs, &edge.from.port)?, port_kind(to, to.inputs, &edge.to.port)?);
+        if !from.can_feed(to) {
+            let message = format!("An output of kind {} cannot feed an input of kind {}.", from.name(), to.name());
+            return Err(Error::new(Code::PortKind, message));
+        }
+        Ok(match from {
+            PortKind::Exec => graph.edges_from(&edge.from.node).find(|other| other.from == edge.from).cloned(),
+            _ => graph.edges_to(&edge.to.node).find(|other| other.to == edge.to),
+        })
     }
 
     pub(super) fn disconnect(&mut self, edge: &Edge) -> Result<()> {
@@ -99,17 +106,23 @@ impl Transaction<'_> {
     }
 }
 
-/// `None` where a derived port is absent for now: its edge must still load, and come back with an undo.
-fn port_kind(graph: &Graph, end: &PortRef, side: fn(Ports) -> Vec<Port>) -> Result<Option<PortKind>> {
-    let node = &graph.nodes[&end.node];
-    let ports = side(graph.ports(node));
-    match ports.iter().find(|port| port.name == end.port) {
-        Some(port) => Ok(Some(port.kind)),
-        None if node.spec.derived_ports.is_some() => Ok(None),
+fn check_transition(edge: &Edge) -> Result<()> {
+    if *checked_name(&edge.from.port)? != *edge.from.port || edge.to.port != state_machine::ARRIVAL {
+        let message = "A transition goes from a port that is its name to the port \"in\".";
+        return Err(Error::new(Code::PortUnknown, message));
+    }
+    Ok(())
+}
+
+/// A derived port is judged by its name alone: while it is absent, its edge must still load and come back with an undo.
+fn port_kind(spec: &NodeSpec, fixed: &[Port], name: &str) -> Result<PortKind> {
+    match fixed.iter().find(|port| port.name == name) {
+        Some(port) => Ok(port.kind),
+        None if spec.has_derived_ports() && (name.starts_with('$') || name.contains('.')) => Ok(PortKind::Any),
+        None if spec.has_derived_ports() && (name.starts_with('@') || name.starts_with("then")) => Ok(PortKind::Exec),
         None => {
-            let names: Vec<_> = ports.iter().map(|port| &*port.name).collect();
-            let error =
-                Error::new(Code::PortUnknown, format!("{} has no port {:?} on that side.", node.spec.name, end.port));
+            let names: Vec<_> = fixed.iter().map(|port| &*port.name).collect();
+            let error = Error::new(Code::PortUnknown, format!("{} has no port {name:?} on that side.", spec.name));
             Err(if names.is_empty() { error } else { error.hint(format!("It has {}.", names.join(", "))) })
         }
     }

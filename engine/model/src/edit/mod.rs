@@ -6,12 +6,14 @@ mod objects;
 mod tidy;
 mod transaction;
 mod values;
+mod variables;
 
 pub(crate) use transaction::Transaction;
 pub(crate) use values::AXES;
 
 use crate::{
     AssetType, Bag, Edge, Id, InstanceEdit, InstanceEdits, NodeCatalog, Object, Position, Project, Result, Value,
+    Variable,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -97,6 +99,21 @@ pub enum Edit {
         path: String,
         edit: InstanceEdit,
     },
+    /// Replaces all that an asset or a node declares. Values elsewhere are fitted to the result by name.
+    Declare {
+        id: Id,
+        variables: Vec<Variable>,
+    },
+    /// `path` names a variable, then fields within it. Values, picks and edges follow.
+    RenameVariable {
+        id: Id,
+        path: Vec<String>,
+        name: Arc<str>,
+    },
+    RemoveVariable {
+        id: Id,
+        path: Vec<String>,
+    },
     /// Replaces the edge that a data input or an exec output already has.
     Connect(Edge),
     Disconnect(Edge),
@@ -132,6 +149,8 @@ pub struct NewObject {
     pub overrides: Bag,
     #[serde(default, skip_serializing_if = "InstanceEdits::is_empty")]
     pub instance_edits: InstanceEdits,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_baked: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
 }
@@ -140,11 +159,22 @@ impl NewObject {
     pub fn new(holder: &Id, id: &Id, asset_id: &Id) -> Self {
         let (holder, id, asset_id) = (holder.clone(), id.clone(), asset_id.clone());
         let (position, overrides, instance_edits) = Default::default();
-        Self { holder, id, asset_id, name: None, position, parent_id: None, overrides, instance_edits, index: None }
+        Self {
+            holder,
+            id,
+            asset_id,
+            name: None,
+            position,
+            parent_id: None,
+            overrides,
+            instance_edits,
+            is_baked: false,
+            index: None,
+        }
     }
 
     pub fn copy_of(object: Object, holder: &Id, index: Option<usize>) -> Self {
-        let Object { id, asset_id, name, position, parent_id, overrides, instance_edits } = object;
+        let Object { id, asset_id, name, position, parent_id, overrides, instance_edits, is_baked } = object;
         Self {
             holder: holder.clone(),
             id,
@@ -154,6 +184,7 @@ impl NewObject {
             parent_id,
             overrides,
             instance_edits,
+            is_baked,
             index,
         }
     }
@@ -192,6 +223,14 @@ impl Edit {
 
     pub fn set(id: &Id, key: &str, value: impl Into<Value>) -> Self {
         Self::Set { id: Some(id.clone()), key: key.into(), value: Some(value.into()) }
+    }
+
+    pub fn reset(id: &Id, key: &str) -> Self {
+        Self::Set { id: Some(id.clone()), key: key.into(), value: None }
+    }
+
+    pub fn declare(id: &Id, variables: impl IntoIterator<Item = Variable>) -> Self {
+        Self::Declare { id: id.clone(), variables: variables.into_iter().collect() }
     }
 
     pub fn move_to(id: &Id, to: pinwheel_geometry::DVec2) -> Self {

@@ -16,6 +16,9 @@ impl Transaction<'_> {
         if self.project.places.len() >= MAX_OBJECTS {
             return Err(Error::new(Code::Limit, format!("A project holds at most {MAX_OBJECTS} things.")));
         }
+        if new.is_baked && !self.project.is_run_copy {
+            return Err(refused("A container that was copied from a running game can only be placed in one."));
+        }
         let asset = &self.project.assets[&new.asset_id];
         let Position { x, y, z } = new.position;
         let object = Object {
@@ -24,13 +27,15 @@ impl Transaction<'_> {
             name: checked_name(new.name.as_ref().unwrap_or(&asset.name))?,
             position: Position { x: checked_axis(x)?, y: checked_axis(y)?, z: checked_axis(z)? },
             parent_id: new.parent_id.clone(),
-            overrides: checked_bag(&new.overrides, |key| Ok(asset.asset_type.schema.property(key)?.kind))?,
+            overrides: checked_bag(&new.overrides, |key| asset.override_kind(key))?,
             instance_edits: Default::default(),
+            is_baked: new.is_baked,
         };
         self.containers_grew |= asset.is(&container::TYPE) || self.project.assets[&new.holder].is(&container::TYPE);
         self.claim(&new.id, Place::Object(new.holder.clone()))?;
         self.project.asset_mut(&new.holder).objects.insert(object, new.index);
         self.touch(&new.holder, &new.id);
+        new.overrides.keys().for_each(|key| self.doubt(&new.id, key, false));
         let logged = self.undo.len();
         new.instance_edits.iter().try_for_each(|(path, edit)| self.set_instance_edit(&new.id, path, edit))?;
         // Removing the object takes those back too.
@@ -59,6 +64,7 @@ impl Transaction<'_> {
                 self.undo.push(Edit::AddObject(NewObject::copy_of(object, holder, Some(index))));
             }
         }
+        self.objects_removed = true;
         self.bases_changed |= self.project.assets[holder].is(&container::TYPE);
     }
 

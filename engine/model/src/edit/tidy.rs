@@ -1,59 +1,130 @@
-//! The last step of every edit: an override or instance edit that equals its base, or has none, goes.
+//! The last step of every edit. Values are fitted to their declarations, references to objects that are gone are
+//! emptied, and an override or instance edit that equals its base, or has none, goes.
 
 use super::{AXES, Edit, Transaction};
-use crate::{Id, InstanceEdit, Object, Project, Result, Value};
+use crate::{Asset, Bag, Code, Error, Id, InstanceEdit, Object, Project, Result, Value, Variable};
 
 impl Transaction<'_> {
+    /// Notes an override that must fit its variable by the end of the edit. A copy may lose its references quietly.
+    pub(super) fn doubt(&mut self, id: &Id, key: &str, with_references: bool) {
+        if self.project.check_override(id, key, with_references).is_err() {
+            self.doubts.push((id.clone(), key.to_owned()));
+        }
+    }
+
     pub(crate) fn tidy(&mut self) -> Result<()> {
-        let project = &*self.project;
         if self.containers_grew {
-            project.check_woven_size()?;
+            self.project.check_woven_size()?;
         }
-        let mut drops = Vec::new();
-        if self.bases_changed {
-            project
-                .assets()
-                .flat_map(|holder| holder.objects.all())
-                .for_each(|object| redundant(project, object, &mut drops));
+        self.doubts.iter().try_for_each(|(id, key)| self.project.check_override(id, key, true))?;
+        if self.declarations_changed {
+            self.normalise_declarations()?;
+        }
+        let (project, mut repairs) = (&*self.project, Vec::new());
+        let everything = self.bases_changed || self.declarations_changed;
+        if everything || self.objects_removed {
+            for holder in project.assets() {
+                let may_change =
+                    |object: &&Object| everything || self.touched.contains(&object.id) || object.names_objects();
+                holder
+                    .objects
+                    .all()
+                    .filter(may_change)
+                    .try_for_each(|object| repair(project, holder, object, &mut repairs))?;
+            }
         } else {
-            self.touched
-                .iter()
-                .filter_map(|id| project.stored_object(id))
-                .for_each(|(_, object)| redundant(project, object, &mut drops));
+            let mut touched = self.touched.iter().filter_map(|id| project.stored_object(id));
+            touched.try_for_each(|(holder, object)| repair(project, holder, object, &mut repairs))?;
         }
-        // Dropping these changes no value that anything shows, so one pass finds them all.
-        drops.iter().try_for_each(|edit| self.run(edit))
+        // Each repair was worked out against its repaired base, so one pass finds them all.
+        repairs.iter().try_for_each(|edit| self.run(edit))
+    }
+
+    fn normalise_declarations(&mut self) -> Result<()> {
+        fn check_items(project: &Project, variable: &Variable) -> Result<()> {
+            variable.value.iter().try_for_each(|value| variable.check_items(project, value))?;
+            variable.fields.iter().try_for_each(|field| check_items(project, field))
+        }
+        let (project, mut changes) = (&*self.project, Vec::new());
+        for (id, declared) in project.declarations() {
+            declared.iter().try_for_each(|variable| check_items(project, variable))?;
+            let normalised: Vec<_> = declared.iter().map(|variable| variable.normalised(project)).collect();
+            changes.extend((normalised != declared).then(|| (id.clone(), normalised)));
+        }
+        changes.into_iter().for_each(|(id, normalised)| self.swap_variables(&id, normalised));
+        Ok(())
     }
 }
 
-fn redundant(project: &Project, object: &Object, drops: &mut Vec<Edit>) {
-    for (key, value) in &object.overrides {
-        if !deviates(project, &object.asset_id, None, key, value) {
-            drops.push(Edit::Set { id: Some(object.id.clone()), key: key.clone(), value: None });
+impl Project {
+    fn check_override(&self, id: &Id, key: &str, with_references: bool) -> Result<()> {
+        let (Some(object), Some(holder)) = (self.object(id), self.holder_of(id)) else { return Ok(()) };
+        let asset = &self.assets[&object.asset_id];
+        let Some(value) = object.overrides.get(key).filter(|_| asset.asset_type.schema.find(key).is_none()) else {
+            return Ok(());
+        };
+        let variable = asset.public_variable(key).ok_or_else(|| {
+            Error::new(
+                Code::ComponentUnknown,
+                format!("{} has no property and no public variable {key:?}.", asset.name),
+            )
+        })?;
+        // A running graph may put anything into a struct that has no type.
+        let accepted =
+            variable.accept(self, value).or_else(|| variable.kind.accept(value).filter(|_| self.is_run_copy));
+        match accepted.ok_or_else(|| variable.refusal(value))? {
+            value if with_references && self.without_dangling(holder, &value) != value => {
+                Err(Error::new(Code::IdUnknown, format!("{key} can only name an object of {}.", holder.name)))
+            }
+            _ => Ok(()),
         }
+    }
+
+    fn without_dangling(&self, holder: &Asset, value: &Value) -> Value {
+        value.map_objects(|id| (self.holder_of(&id)?.id == holder.id && self.object(&id).is_some()).then_some(id))
+    }
+}
+
+fn repair(project: &Project, holder: &Asset, object: &Object, repairs: &mut Vec<Edit>) -> Result<()> {
+    let kept = deviations(project, holder, &object.asset_id, &Bag::new(), &object.overrides)?;
+    for key in object.overrides.keys().filter(|key| kept.get(*key) != object.overrides.get(*key)) {
+        repairs.push(Edit::Set { id: Some(object.id.clone()), key: key.clone(), value: kept.get(key).cloned() });
     }
     for (path, edit) in &object.instance_edits {
-        let kept =
-            project.template_object(object, path).map(|base| deviation(project, &base, edit)).unwrap_or_default();
+        let kept = project.template_object(object, path).map(|base| deviation(project, holder, &base, edit));
+        let kept = kept.transpose()?.unwrap_or_default();
         if kept != *edit {
-            drops.push(Edit::SetInstanceEdit { id: object.id.clone(), path: path.clone(), edit: kept });
+            repairs.push(Edit::SetInstanceEdit { id: object.id.clone(), path: path.clone(), edit: kept });
         }
     }
+    Ok(())
 }
 
-fn deviation(project: &Project, base: &Object, edit: &InstanceEdit) -> InstanceEdit {
+fn deviation(project: &Project, holder: &Asset, base: &Object, edit: &InstanceEdit) -> Result<InstanceEdit> {
     let mut kept = edit.clone();
     kept.name.take_if(|name| *name == base.name);
     kept.position
         .retain(|key, value| AXES.find(key).is_some_and(|(axis, _)| value.number() != base.position.xyz()[axis]));
-    kept.overrides.retain(|key, value| deviates(project, &base.asset_id, Some(base), key, value));
-    kept
+    kept.overrides = deviations(project, holder, &base.asset_id, &base.overrides, &edit.overrides)?;
+    Ok(kept)
 }
 
-fn deviates(project: &Project, asset: &Id, base: Option<&Object>, key: &str, value: &Value) -> bool {
-    let asset = &project.assets[asset];
-    asset.asset_type.schema.find(key).is_some_and(|(slot, property)| {
-        let below = base.and_then(|base| base.overrides.get(key)).cloned().unwrap_or_else(|| asset.value(slot));
-        *value != below && property.kind.accept(value).as_ref() == Some(value)
-    })
+/// Those of `overrides` that mean something and differ from `base` and the asset.
+fn deviations(project: &Project, holder: &Asset, asset: &Id, base: &Bag, overrides: &Bag) -> Result<Bag> {
+    let (asset, mut kept) = (&project.assets[asset], Bag::new());
+    for (key, value) in overrides {
+        let (value, below) = match (asset.asset_type.schema.find(key), asset.public_variable(key)) {
+            (Some((slot, property)), _) if property.kind.accept(value).as_ref() == Some(value) => {
+                (value.clone(), base.get(key).cloned().unwrap_or_else(|| asset.value(slot)))
+            }
+            (None, Some(variable)) => {
+                variable.check_items(project, value)?;
+                let fitted = |value| project.without_dangling(holder, &variable.conform(project, value));
+                (fitted(value), base.get(key).map_or_else(|| variable.initial(project), fitted))
+            }
+            _ => continue,
+        };
+        kept.extend((value != below).then(|| (key.clone(), value)));
+    }
+    Ok(kept)
 }

@@ -16,6 +16,11 @@ pub(crate) struct Transaction<'a> {
     /// Something changed that other objects take their values from.
     pub(super) bases_changed: bool,
     pub(super) containers_grew: bool,
+    pub(super) declarations_changed: bool,
+    /// Objects went, so references to them may dangle.
+    pub(super) objects_removed: bool,
+    /// Variable overrides that did not fit when they were set. An undo sets them before it restores their declaration.
+    pub(super) doubts: Vec<(Id, String)>,
 }
 
 impl<'a> Transaction<'a> {
@@ -27,6 +32,9 @@ impl<'a> Transaction<'a> {
             touched: BTreeSet::new(),
             bases_changed: false,
             containers_grew: false,
+            declarations_changed: false,
+            objects_removed: false,
+            doubts: Vec::new(),
         }
     }
 
@@ -48,6 +56,9 @@ impl<'a> Transaction<'a> {
             Edit::Move { id, x, y, z } => self.move_to(id, [*x, *y, *z]),
             Edit::Reparent { id, parent_id, index, keep } => self.reparent(id, parent_id.as_ref(), *index, *keep),
             Edit::SetInstanceEdit { id, path, edit } => self.set_instance_edit(id, path, edit),
+            Edit::Declare { id, variables } => self.declare(id, variables),
+            Edit::RenameVariable { id, path, name } => self.rename_variable(id, path, name),
+            Edit::RemoveVariable { id, path } => self.remove_variable(id, path),
             Edit::Connect(edge) => self.connect(edge),
             Edit::Disconnect(edge) => self.disconnect(edge),
             Edit::Batch { edits } => edits.iter().enumerate().try_for_each(|(index, edit)| {
@@ -86,7 +97,7 @@ impl<'a> Transaction<'a> {
         self.project.place(id).ok_or_else(|| unknown("asset, object, node or frame", id))
     }
 
-    /// No id may start another one's path, or derived ids would be ambiguous.
+    /// No id may start another one's path, or derived ids would be ambiguous. A run stores them side by side.
     pub(super) fn claim(&mut self, id: &Id, place: Place) -> Result<()> {
         id.check_form()?;
         let places = &self.project.places;
@@ -94,10 +105,9 @@ impl<'a> Transaction<'a> {
             let prefix = Id::from(format!("{id}{separator}"));
             places.range::<Id, _>(&prefix..).next().is_some_and(|(other, _)| other.starts_with(&*prefix))
         };
-        if places.contains_key(id)
-            || Id::splits(id).any(|(above, _)| places.contains_key(above))
-            || SEPARATORS.iter().any(has_below)
-        {
+        let overlaps =
+            || Id::splits(id).any(|(above, _)| places.contains_key(above)) || SEPARATORS.iter().any(has_below);
+        if places.contains_key(id) || !self.project.is_run_copy && overlaps() {
             return Err(Error::new(Code::IdTaken, format!("The id {id:?} is already in use.")));
         }
         self.project.places.insert(id.clone(), place);

@@ -29,6 +29,17 @@ impl Transaction<'_> {
     }
 
     pub(super) fn set(&mut self, id: Option<&Id>, key: &str, value: Option<&Value>) -> Result<()> {
+        if let Some(asset) = id.and_then(|id| self.project.asset(id))
+            && crate::variable::find(&asset.variables, key).is_some()
+        {
+            return self.set_asset_variable(&asset.id.clone(), key, value);
+        }
+        self.set_property(id, key, value)?;
+        id.inspect(|id| self.doubt(id, key, true));
+        Ok(())
+    }
+
+    fn set_property(&mut self, id: Option<&Id>, key: &str, value: Option<&Value>) -> Result<()> {
         let checked = |kind: Kind| value.map(|value| kind.check(key, value)).transpose();
         let sparse = |kind: Kind| Ok::<_, crate::Error>(checked(kind)?.filter(|value| *value != kind.default_value()));
         let (value, bag) = match id.map(|id| self.place(id).map(|place| (id, place))).transpose()? {
@@ -126,7 +137,7 @@ impl Transaction<'_> {
 
     fn object_kind(&self, id: &Id, key: &str) -> Result<Kind> {
         let object = self.project.object(id).ok_or_else(|| unknown("object", id))?;
-        Ok(self.project.assets[&object.asset_id].asset_type.schema.property(key)?.kind)
+        self.project.assets[&object.asset_id].override_kind(key)
     }
 
     fn object_mut(&mut self, holder: &Id, id: &Id) -> Result<&mut Object> {
@@ -135,7 +146,7 @@ impl Transaction<'_> {
     }
 }
 
-fn put(bag: &mut Bag, key: &str, value: Option<Value>) -> Option<Value> {
+pub(super) fn put(bag: &mut Bag, key: &str, value: Option<Value>) -> Option<Value> {
     match value {
         Some(value) => bag.insert(key.to_owned(), value),
         None => bag.remove(key),

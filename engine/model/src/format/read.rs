@@ -5,8 +5,8 @@ use super::{FORMAT, parse_json};
 use crate::edit::{AXES, Transaction};
 use crate::types::{Content, frame, settings};
 use crate::{
-    AssetType, Code, Edge, Edit, Error, Graph, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog, PortRef,
-    Position, Project, Result, Schema,
+    Asset, AssetType, Bag, Code, Edge, Edit, Error, Graph, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog,
+    PortRef, Position, Project, Result, Schema, ValueKind, Variable,
 };
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,6 +69,26 @@ fn kinds(schema: Schema) -> impl Fn(&str) -> Result<Kind> {
     move |key| Ok(schema.property(key)?.kind)
 }
 
+fn variables(owner: &Fields, key: &str) -> Result<Vec<Variable>> {
+    let read = |declared: &Fields| {
+        declared.expect_only(&["name", "kind", "value", "type", "fields", "private", "keep"]);
+        let kinds = || Vec::from_iter(ValueKind::ALL.iter().map(|kind| kind.id())).join(", ");
+        let kind = ValueKind::find(&declared.text("kind")?.to_lowercase())
+            .ok_or_else(|| declared.invalid("kind", &format!("one of {}", kinds())))?;
+        let value = declared.value("value", Kind::Data).map(|value| {
+            kind.accept(&value).unwrap_or_else(|| {
+                declared.repaired("value", Code::ComponentValue, format!("Read {value} as {}.", kind.coerce(&value)));
+                kind.coerce(&value)
+            })
+        });
+        let [private, keep] =
+            ["private", "keep"].map(|key| declared.value(key, Kind::switch(false)).is_some_and(|on| on.is_on()));
+        let (name, fields) = (declared.text("name")?.into(), variables(declared, "fields")?);
+        Ok(Variable { name, kind, value, struct_type: declared.id("type").ok(), fields, private, keep })
+    };
+    owner.list(key)?.iter().map(read).collect()
+}
+
 struct Reader<'a> {
     edits: Transaction<'a>,
     nodes: &'a NodeCatalog,
@@ -85,10 +105,11 @@ impl Reader<'_> {
         }
         let assets = root.list("assets")?;
         let contents = assets.iter().map(|asset| self.asset(asset)).collect::<Result<Vec<_>>>()?;
+        assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.declarations(id, asset))?;
         let mut objects = Vec::new();
         for (asset, (id, content)) in assets.iter().zip(contents) {
             match content {
-                Content::Nothing => {}
+                Content::Nothing | Content::Variables => {}
                 Content::Objects => objects.extend(self.objects(&id, asset.list("objects")?)?),
                 Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(&id, kind, &graph))?,
                 Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(&id, frame))?,
@@ -103,18 +124,54 @@ impl Reader<'_> {
         let id = asset.id("id")?;
         let asset_type = AssetType::find(asset.text("type")?).map_err(|error| error.at(asset.path_of("type")))?;
         let content_key = match asset_type.content {
-            Content::Nothing => "id",
+            Content::Nothing | Content::Variables => "id",
             Content::Objects => "objects",
             Content::Graph(_) => "graph",
             Content::Frames => "frames",
         };
-        asset.expect_only(&["id", "name", "type", "properties", content_key]);
+        asset.expect_only(&[
+            "id",
+            "name",
+            "type",
+            "properties",
+            content_key,
+            if asset_type.declares() { "variables" } else { "id" },
+        ]);
         let (name, properties) = (asset.name(asset_type.label), asset.bag("properties", kinds(asset_type.schema))?);
         self.run(
             asset,
             Edit::AddAsset { id: id.clone(), asset_type: asset_type.id.into(), name, properties, index: None },
         )?;
         Ok((id, asset_type.content))
+    }
+
+    fn declarations(&mut self, id: &Id, owner: &Fields) -> Result<()> {
+        if self.edits.project.variables_of(id).is_none() {
+            return Ok(());
+        }
+        self.run(owner, Edit::declare(id, variables(owner, "variables")?))
+    }
+
+    /// Overrides of properties and of variables.
+    fn overrides(&self, owner: &Fields, asset: &Asset) -> Result<Bag> {
+        let kind_of = |key: &str| match asset.public_variable(key) {
+            Some(_) => Ok(Kind::Data),
+            None => kinds(asset.asset_type.schema)(key),
+        };
+        let mut overrides = owner.bag("overrides", kind_of)?;
+        for (key, value) in &mut overrides {
+            let Some(variable) = asset.public_variable(key) else { continue };
+            *value = variable.accept(self.edits.project, value).unwrap_or_else(|| {
+                let fitted = variable.conform(self.edits.project, value);
+                owner.repaired(
+                    "overrides",
+                    Code::ComponentValue,
+                    format!("Read {key}, which was {value}, as {fitted}."),
+                );
+                fitted
+            });
+        }
+        Ok(overrides)
     }
 
     fn frame(&mut self, texture: &Id, fields: &Fields) -> Result<()> {
@@ -127,14 +184,23 @@ impl Reader<'_> {
     fn graph(&mut self, asset: &Id, kind: GraphKind, graph: &Fields) -> Result<()> {
         graph.expect_only(&["nodes", "edges"]);
         for node in graph.list("nodes")? {
-            node.expect_only(&["id", "type", "x", "y", "values"]);
             let spec = self.nodes.find(kind, node.text("type")?).map_err(|error| error.at(node.path_of("type")))?;
+            node.expect_only(&["id", "type", "x", "y", "values", if spec.declares { "variables" } else { "id" }]);
             let [x, y] = ["x", "y"].map(|axis| node.value(axis, Kind::number(0.0)).map_or(0.0, |value| value.number()));
             let (id, values) = (node.id("id")?, node.bag("values", |key| spec.value_kind(key))?);
             self.run(
                 &node,
-                Edit::AddNode { graph: asset.clone(), id, node_type: spec.id.into(), x, y, values, index: None },
+                Edit::AddNode {
+                    graph: asset.clone(),
+                    id: id.clone(),
+                    node_type: spec.id.into(),
+                    x,
+                    y,
+                    values,
+                    index: None,
+                },
             )?;
+            self.declarations(&id, &node)?;
         }
         for edge in graph.list("edges")? {
             edge.expect_only(&["from", "to"]);
@@ -202,7 +268,7 @@ impl Reader<'_> {
             name: Some(object.name(&asset.name)),
             position: Position { x: axes[0].number(), y: axes[1].number(), z: axes[2].number() },
             parent_id,
-            overrides: object.bag("overrides", kinds(asset.asset_type.schema))?,
+            overrides: self.overrides(object, asset)?,
             ..NewObject::new(holder, &id, &asset.id)
         };
         self.run(object, Edit::AddObject(new)).map(|()| id)
@@ -222,7 +288,7 @@ impl Reader<'_> {
             let edit = InstanceEdit {
                 name: fields.get("name").map(|_| fields.name(&base.name)),
                 position: fields.bag("position", kinds(AXES))?,
-                overrides: fields.bag("overrides", kinds(project.assets[&base.asset_id].asset_type.schema))?,
+                overrides: self.overrides(&fields, &project.assets[&base.asset_id])?,
             };
             self.run(&fields, Edit::SetInstanceEdit { id: id.clone(), path: path.to_owned(), edit })?;
         }

@@ -30,8 +30,11 @@ impl Serialize for Asset {
         map.serialize_entry("name", &self.name)?;
         map.serialize_entry("type", self.asset_type.id)?;
         map.serialize_entry("properties", &self.properties)?;
+        if self.asset_type.declares() {
+            map.serialize_entry("variables", &self.variables)?;
+        }
         match self.asset_type.content {
-            Content::Nothing => {}
+            Content::Nothing | Content::Variables => {}
             Content::Objects => {
                 map.serialize_entry("objects", &self.objects.walk().map(|(_, object)| object).collect::<Vec<_>>())?
             }

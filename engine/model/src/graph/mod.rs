@@ -1,12 +1,15 @@
 //! The structure that all node graphs share. What a node does is declared beside its compiler.
 
+pub mod layout_nodes;
+mod scope;
 mod spec;
 mod wiring;
 
-pub use spec::{Category, GraphKind, NodeCatalog, NodeSpec, Port, PortKind, Ports};
+pub use scope::{PICKS, SETS, SPLIT, Scope};
+pub use spec::{Category, GraphKind, NodeCatalog, NodeSpec, Offer, Port, PortKind, Ports};
 pub use wiring::Wiring;
 
-use crate::{Bag, Code, Error, Id, Kind, Result, Value, value::plain_number};
+use crate::{Bag, Code, Error, Id, Kind, Result, Value, Variable, value::plain_number};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
@@ -32,6 +35,9 @@ pub struct Node {
     /// Settings, and the inline values of inputs.
     #[serde(skip_serializing_if = "Bag::is_empty")]
     pub values: Bag,
+    /// The ports that the user declared on it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<Variable>,
 }
 
 fn spec_id<S: Serializer>(spec: &&NodeSpec, serializer: S) -> Result<S::Ok, S::Error> {
@@ -62,6 +68,19 @@ impl Node {
         self.values.get(key).cloned().or_else(|| Some(self.spec.value_kind(key).ok()?.default_value()))
     }
 
+    /// A text setting that is empty by default.
+    pub fn text(&self, key: &str) -> &str {
+        self.values.get(key).map_or("", Value::text)
+    }
+
+    pub fn list(&self, key: &str) -> &[Value] {
+        self.values.get(key).map_or(&[], Value::items)
+    }
+
+    pub fn lists(&self, key: &str, name: &str) -> bool {
+        self.list(key).iter().any(|listed| listed.text() == name)
+    }
+
     /// An error that the editor shows on this node.
     pub fn error(&self, code: Code, message: impl Into<String>) -> Error {
         Error::new(code, message).at(format!("/nodes/{}", self.id))
@@ -70,6 +89,10 @@ impl Node {
 
 impl NodeSpec {
     pub fn value_kind(&self, key: &str) -> Result<Kind> {
+        // A derived port's kind can change, so its inline value is only fitted to it when it is read.
+        if self.has_derived_ports() && (key.starts_with('$') || key == SPLIT) {
+            return Ok(if key == SPLIT { Kind::Names } else { Kind::Any });
+        }
         let inline = self.inputs.iter().find(|port| port.name == key).and_then(|port| port.inline);
         inline.map_or_else(|| self.settings.property(key).map(|property| property.kind), Ok)
     }
@@ -97,14 +120,6 @@ impl Graph {
         let first = (PortRef::new(node, ""), PortRef::new("", ""));
         let pairs = self.incoming.range(first..).take_while(move |(to, _)| to.node == *node);
         pairs.map(|(to, from)| Edge { from: from.clone(), to: to.clone() })
-    }
-
-    pub fn ports(&self, node: &Node) -> Ports {
-        let mut ports = Ports { inputs: node.spec.inputs.to_vec(), outputs: node.spec.outputs.to_vec() };
-        if let Some(derive) = node.spec.derived_ports {
-            derive(self, node, &mut ports);
-        }
-        ports
     }
 
     /// Whether a value from `source` already feeds `target`, so that a wire back would close a loop.

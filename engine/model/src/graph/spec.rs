@@ -1,10 +1,11 @@
-use crate::{Code, Error, Graph, Kind, Node, Result, Schema};
-use std::borrow::Cow;
+use crate::{Code, Error, Id, Kind, Node, Project, Result, Schema, Scope, Value, ValueKind, Variable};
+use std::{borrow::Cow, sync::Arc};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphKind {
     Behavior,
     Shader,
+    StateMachine,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ pub enum PortKind {
     Text,
     Color,
     Object,
+    List,
+    Struct,
     Any,
 }
 
@@ -27,6 +30,8 @@ impl PortKind {
             Self::Text => "text",
             Self::Color => "color",
             Self::Object => "object",
+            Self::List => "list",
+            Self::Struct => "struct",
             Self::Any => "any",
         }
     }
@@ -48,6 +53,10 @@ pub struct Port {
     pub kind: PortKind,
     /// The value that an input takes while nothing is connected, if the user can set one.
     pub inline: Option<Kind>,
+    /// Shown as it is, in place of the name.
+    pub label: Option<Arc<str>>,
+    /// The fields of the typed struct that it carries.
+    pub fields: Option<Arc<[Variable]>>,
 }
 
 impl Port {
@@ -55,11 +64,11 @@ impl Port {
     pub const OUT: Port = Port::exec("out");
 
     pub const fn new(name: &'static str, kind: PortKind) -> Self {
-        Self { name: Cow::Borrowed(name), kind, inline: None }
+        Self { name: Cow::Borrowed(name), kind, inline: None, label: None, fields: None }
     }
 
     pub const fn inline(name: &'static str, kind: PortKind, inline: Kind) -> Self {
-        Self { name: Cow::Borrowed(name), kind, inline: Some(inline) }
+        Self { name: Cow::Borrowed(name), kind, inline: Some(inline), label: None, fields: None }
     }
 
     pub const fn exec(name: &'static str) -> Self {
@@ -85,12 +94,57 @@ impl Port {
     pub const fn object(name: &'static str) -> Self {
         Self::new(name, PortKind::Object)
     }
+
+    pub const fn list(name: &'static str) -> Self {
+        Self::new(name, PortKind::List)
+    }
+
+    pub const fn any(name: &'static str) -> Self {
+        Self::inline(name, PortKind::Any, Kind::Any)
+    }
+
+    /// An input that takes an id, and offers a picker while nothing is wired to it.
+    pub const fn reference(name: &'static str, kind: ValueKind) -> Self {
+        Self::inline(name, PortKind::Text, kind.picker())
+    }
+
+    /// A data port with a name that the user chose. The `$` keeps it apart from fixed ports and settings.
+    pub fn named(name: &str, kind: PortKind, inline: Option<Kind>) -> Self {
+        Self { name: format!("${name}").into(), kind, inline, label: Some(name.into()), fields: None }
+    }
+
+    pub fn of_variable(project: &Project, variable: &Variable) -> Self {
+        let can_be_typed_in = !variable.is_collection() && variable.kind != ValueKind::Object;
+        let fields = variable.shape(project).filter(|_| variable.kind == ValueKind::Struct).map(Arc::from);
+        Self {
+            fields,
+            ..Self::named(&variable.name, variable.kind.port(), can_be_typed_in.then(|| variable.kind.picker()))
+        }
+    }
+
+    /// The name without the mark of a derived port.
+    pub fn bare_name(&self) -> &str {
+        self.name.strip_prefix(['$', '@']).unwrap_or(&self.name)
+    }
+
+    /// What this input of `node` holds while nothing is wired to it.
+    pub fn inline_value(&self, node: &Node) -> Option<Value> {
+        let kind = self.inline?;
+        Some(node.values.get(&*self.name).and_then(|value| kind.coerce(value)).unwrap_or_else(|| kind.default_value()))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ports {
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
+}
+
+impl Ports {
+    pub fn drop_flow(&mut self) {
+        self.inputs.retain(|port| port.kind != PortKind::Exec);
+        self.outputs.retain(|port| port.kind != PortKind::Exec);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,17 +154,31 @@ pub enum Category {
     Actions,
     Input,
     Objects,
+    States,
+    Game,
     Physics,
     Texture,
     Values,
     Math,
+    Logic,
+    Text,
+    Lists,
     Output,
+    Layout,
 }
 
 impl Category {
     pub fn label(self) -> String {
         format!("{self:?}")
     }
+}
+
+/// A variable or a property that a node can pick, to read it and to set it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub port: Port,
+    /// The one asset whose variable it is.
+    pub declared_by: Option<Id>,
 }
 
 /// What the palette, the inspector, validation and the docs know of a node type.
@@ -125,12 +193,32 @@ pub struct NodeSpec {
     pub outputs: &'static [Port],
     pub settings: Schema,
     /// Adds the ports that depend on the node's settings or on the graph around it.
-    pub derived_ports: Option<fn(&Graph, &Node, &mut Ports)>,
+    /// A derived data port's name starts with `$`, and a derived exec port's with `@` or `then`.
+    pub derived_ports: Option<fn(Scope, &Node, &mut Ports)>,
+    /// What its `picks` setting may name. Each pick is an output, and each that is in `sets` too is also an input.
+    pub offers: Option<fn(Scope, &Node) -> Vec<Offer>>,
+    /// Whether the user declares ports on it, as [`Node::variables`].
+    pub declares: bool,
 }
 
 impl NodeSpec {
     pub const fn new(id: &'static str, name: &'static str, category: Category, help: &'static str) -> Self {
-        Self { id, name, category, help, inputs: &[], outputs: &[], settings: Schema(&[]), derived_ports: None }
+        Self {
+            id,
+            name,
+            category,
+            help,
+            inputs: &[],
+            outputs: &[],
+            settings: Schema(&[]),
+            derived_ports: None,
+            offers: None,
+            declares: false,
+        }
+    }
+
+    pub fn has_derived_ports(&self) -> bool {
+        self.derived_ports.is_some() || self.offers.is_some()
     }
 
     /// A pure node has no flow through it, and is computed when something asks for its value.

@@ -1,8 +1,19 @@
-use super::placeable::ENABLED;
+use super::placeable::{ENABLED, TAGS};
 use super::{AssetType, Content, Placement};
-use crate::{GraphKind, Schema};
+use crate::{GraphKind, Kind, Property, Schema, Slot};
 
-pub const SCHEMA: Schema = Schema(&[ENABLED]);
+pub const SCHEMA: Schema = Schema(&[
+    ENABLED,
+    Property::new(
+        "runWhilePaused",
+        "Run while paused",
+        Kind::switch(false),
+        "Goes on after Pause game, as a pause menu must.",
+    ),
+    TAGS,
+]);
+
+pub const RUN_WHILE_PAUSED: Slot = SCHEMA.slot("runWhilePaused");
 
 pub static TYPE: AssetType = AssetType {
     id: "behavior",

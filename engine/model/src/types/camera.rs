@@ -1,4 +1,4 @@
-use super::placeable::{ENABLED, pair};
+use super::placeable::{ENABLED, TAGS, pair};
 use super::{AssetType, Content, Outline, Placement, Shape};
 use crate::{Kind, Property, Schema, Slot};
 use pinwheel_geometry::{DVec2, Rect};
@@ -8,6 +8,7 @@ pub const SCHEMA: Schema = Schema(&[
     Property::new("width", "Width", Kind::range(640.0, 1.0, 8192.0, 1.0), "Of the picture, in pixels."),
     Property::new("height", "Height", Kind::range(360.0, 1.0, 8192.0, 1.0), "Of the picture, in pixels."),
     Property::new("zoom", "Zoom", Kind::range(1.0, 0.01, 100.0, 0.01), "Pixels per world unit."),
+    TAGS,
 ]);
 
 pub const SIZE: Slot = SCHEMA.slot("width");

@@ -1,9 +1,9 @@
-use super::placeable::{ENABLED, MIRROR_X, MIRROR_Y, ROTATION, SCALE, height, pair, width};
+use super::placeable::{ENABLED, MIRROR_X, MIRROR_Y, ROTATION, SCALE, TAGS, height, pair, width};
 use super::{AssetType, Content, Outline, Placement, Shape};
 use crate::{Schema, Slot};
 use pinwheel_geometry::{DVec2, Rect};
 
-pub const SCHEMA: Schema = Schema(&[ENABLED, SCALE, ROTATION, MIRROR_X, MIRROR_Y, width(128.0), height(128.0)]);
+pub const SCHEMA: Schema = Schema(&[ENABLED, SCALE, ROTATION, MIRROR_X, MIRROR_Y, width(128.0), height(128.0), TAGS]);
 
 pub const SIZE: Slot = SCHEMA.slot("width");
 

@@ -1,4 +1,4 @@
-use super::placeable::{ENABLED, MIRROR_X, MIRROR_Y, ROTATION, SCALE, height, pair, width};
+use super::placeable::{ENABLED, MIRROR_X, MIRROR_Y, ROTATION, SCALE, TAGS, height, pair, width};
 use super::{AssetType, Content, Outline, Placement, Shape};
 use crate::{Kind, Property, Schema, Slot};
 use pinwheel_geometry::{DVec2, Rect};
@@ -20,6 +20,7 @@ pub const SCHEMA: Schema = Schema(&[
         "The share of its speed that a body keeps when it bounces.",
     ),
     Property::new("density", "Density", Kind::range(1.0, 0.001, 1e4, 0.1), "Kilograms per 100 by 100 units."),
+    TAGS,
 ]);
 
 pub const SIZE: Slot = SCHEMA.slot("width");

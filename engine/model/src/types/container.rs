@@ -1,8 +1,8 @@
-use super::placeable::{ENABLED, MIRROR_X, MIRROR_Y, ROTATION, SCALE};
+use super::placeable::{ENABLED, MIRROR_X, MIRROR_Y, ROTATION, SCALE, TAGS};
 use super::{AssetType, Content, Placement};
 use crate::Schema;
 
-pub const SCHEMA: Schema = Schema(&[ENABLED, SCALE, ROTATION, MIRROR_X, MIRROR_Y]);
+pub const SCHEMA: Schema = Schema(&[ENABLED, SCALE, ROTATION, MIRROR_X, MIRROR_Y, TAGS]);
 
 pub static TYPE: AssetType = AssetType {
     id: "container",

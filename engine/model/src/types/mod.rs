@@ -13,8 +13,11 @@ pub mod scene;
 pub mod settings;
 pub mod shader;
 pub mod sprite;
+pub mod state_machine;
+pub mod structure;
 pub mod text;
 pub mod texture;
+pub mod variables;
 
 use crate::{Code, Error, FileKind, GraphKind, Kind, Result, Schema, Value};
 use pinwheel_geometry::{Rect, Transform};
@@ -31,6 +34,9 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &behavior::TYPE,
     &texture::TYPE,
     &font::TYPE,
+    &state_machine::TYPE,
+    &variables::TYPE,
+    &structure::TYPE,
     &shader::TYPE,
 ];
 
@@ -54,6 +60,8 @@ pub enum Content {
     Objects,
     Graph(GraphKind),
     Frames,
+    /// Declarations and nothing else.
+    Variables,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +106,19 @@ impl AssetType {
         self.placement != Placement::Never
     }
 
+    pub fn has_tab(&self) -> bool {
+        !matches!(self.content, Content::Nothing | Content::Variables)
+    }
+
+    pub fn declares(&self) -> bool {
+        matches!(self.content, Content::Variables | Content::Graph(GraphKind::Behavior))
+    }
+
+    /// Whether a reference to one of `types` may name an asset of this type.
+    pub fn is_among(&self, types: &[&str]) -> bool {
+        types.contains(&self.id) || self.is_placeable() && types.contains(&"placeable")
+    }
+
     /// The kind of upload that an asset of this type stands for.
     pub fn file_kind(&self) -> Option<FileKind> {
         self.schema.0.iter().find_map(|property| if let Kind::File(kind) = property.kind { Some(kind) } else { None })
@@ -127,6 +148,7 @@ mod tests {
                 Placement::Transformed => 5,
             };
             assert_eq!(asset_type.schema.0[..shared], container::SCHEMA.0[..shared], "{}", asset_type.id);
+            assert_eq!(asset_type.schema.find("tags").is_some(), asset_type.is_placeable(), "{}", asset_type.id);
             for (slot, property) in asset_type.schema.0.iter().enumerate() {
                 let default = property.kind.default_value();
                 assert_eq!(property.kind.accept(&default), Some(default));

@@ -11,6 +11,8 @@ pub const ENABLED: Property = Property::new(
     Kind::switch(true),
     "Off stops this object and all below it from drawing, colliding and running.",
 );
+pub const TAGS: Property =
+    Property::new("tags", "Tags", Kind::line(""), "Words that graphs find it by, with commas between them.");
 pub const SCALE: Property =
     Property::new("scale", "Scale", Kind::range(1.0, 0.001, 1000.0, 0.01), "Multiplies the size, of children too.");
 pub const ROTATION: Property = Property::new("rotation", "Rotation", Kind::number(0.0), "Degrees, clockwise.");
@@ -81,4 +83,9 @@ pub fn pair(values: &[Value], first: Slot) -> DVec2 {
 
 pub fn anchored(size: DVec2, anchor: DVec2) -> Rect {
     Rect::new(-size * anchor, size)
+}
+
+/// The tags in the value of [`TAGS`].
+pub fn tags(value: &Value) -> impl Iterator<Item = &str> {
+    value.text().split(',').map(str::trim).filter(|tag| !tag.is_empty())
 }

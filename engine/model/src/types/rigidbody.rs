@@ -1,4 +1,4 @@
-use super::placeable::ENABLED;
+use super::placeable::{ENABLED, TAGS};
 use super::{AssetType, Content, Placement};
 use crate::{Kind, Property, Schema, Slot};
 
@@ -31,6 +31,7 @@ pub const SCHEMA: Schema = Schema(&[
         Kind::switch(false),
         "Keeps a fast body from passing through other moving bodies.",
     ),
+    TAGS,
 ]);
 
 pub const BODY_TYPE: Slot = SCHEMA.slot("bodyType");

@@ -15,7 +15,14 @@ pub const SCHEMA: Schema = Schema(&[
         Kind::Choice(&["startScene", "activeScene"]),
         "Which scene the Play button runs.",
     ),
+    Property::new(
+        "actions",
+        "Input actions",
+        Kind::Actions,
+        "Names for what a player can do, each bound to keys, buttons or sticks.",
+    ),
 ]);
 
 pub const START_SCENE: Slot = SCHEMA.slot("startScene");
 pub const PLAY_FROM: Slot = SCHEMA.slot("playFrom");
+pub const ACTIONS: Slot = SCHEMA.slot("actions");

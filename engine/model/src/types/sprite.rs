@@ -1,6 +1,6 @@
 use super::placeable::{
     ANCHOR_X, ANCHOR_Y, BLEND, COLOR, ENABLED, MIRROR_X, MIRROR_Y, OPACITY, ROTATION, SCALE, SHADER, SORT_WITH_PARENT,
-    anchored, height, pair, width,
+    TAGS, anchored, height, pair, width,
 };
 use super::{AssetType, Content, Placement, Shape};
 use crate::{Kind, Property, Schema, Slot};
@@ -21,6 +21,7 @@ pub const SCHEMA: Schema = Schema(&[
     ANCHOR_X,
     ANCHOR_Y,
     SORT_WITH_PARENT,
+    TAGS,
 ]);
 
 pub const SIZE: Slot = SCHEMA.slot("width");

@@ -1,5 +1,6 @@
 use super::placeable::{
     ANCHOR_X, ANCHOR_Y, BLEND, COLOR, ENABLED, MIRROR_X, MIRROR_Y, OPACITY, ROTATION, SCALE, SHADER, SORT_WITH_PARENT,
+    TAGS,
 };
 use super::{AssetType, Content, Placement};
 use crate::{Kind, Property, Schema, Slot};
@@ -26,6 +27,7 @@ pub const SCHEMA: Schema = Schema(&[
     ANCHOR_X,
     ANCHOR_Y,
     SORT_WITH_PARENT,
+    TAGS,
 ]);
 
 pub const TEXT: Slot = SCHEMA.slot("text");

@@ -39,8 +39,9 @@ pub fn field_row(ui: Ui, subject: Subject, row: Row) -> View {
         Kind::Color { .. } => (control.swatch(), control.text_field(input().class("code"))).into(),
         Kind::Number { .. } => control.number(),
         Kind::Text { multiline: true, .. } => control.text_field(tags::textarea().attr("rows", "3")),
-        Kind::Text { .. } | Kind::File(_) => control.text_field(input()),
+
         Kind::Choice(_) | Kind::Reference(_) | Kind::Key { .. } => control.dropdown(),
+        _ => control.text_field(input()),
     };
     let label = tags::label().attr("for", control.id()).attr("title", row.help).children(row.label.clone());
     div()

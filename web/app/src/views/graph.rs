@@ -26,9 +26,9 @@ pub fn graph(ui: Ui) -> View {
     let (errors, loose) = (ui.select(Editor::graph_errors), ui.select_live(|editor| editor.feedback.wire.clone()));
     let target = part(loose, |loose| loose.as_ref().and_then(|loose| loose.target.clone()));
     let nodes = ui.select(|editor| {
-        editor.graph().into_iter().flat_map(|graph| graph.nodes()).map(|node| node.id.clone()).collect()
+        editor.graph().into_iter().flat_map(|graph| graph.graph.nodes()).map(|node| node.id.clone()).collect()
     });
-    let edges = ui.select(|editor| editor.graph().into_iter().flat_map(|graph| graph.edges()).cloned().collect());
+    let edges = ui.select(|editor| editor.graph().into_iter().flat_map(|graph| graph.graph.edges()).cloned().collect());
     let wires = tags::svg().attr("class", "wires").children((
         each(edges, move |edge: Edge| wire(ui.select(move |editor| editor.wire(&edge))).into()),
         wire(ui.select(|editor| editor.popup.as_ref()?.wire)),
@@ -58,7 +58,7 @@ fn wire(wire: ReadSignal<Option<Wire>>) -> tags::SvgPath {
 
 fn node(ui: Ui, id: Id, errors: Errors, target: ReadSignal<Option<PortSide>>) -> View {
     let (placed, selected, carded, failed) = (id.clone(), id.clone(), id.clone(), id.clone());
-    let place = ui.select(move |editor| editor.graph()?.node(&placed).map(|node| (node.x, node.y)));
+    let place = ui.select(move |editor| editor.graph()?.graph.node(&placed).map(|node| (node.x, node.y)));
     let card = ui.select(move |editor| editor.node_card(&carded));
     let error = part(errors, move |errors| {
         errors.iter().find(|(node, _)| node.as_ref() == Some(&failed)).map(|(_, words)| words.clone())

@@ -5,7 +5,7 @@ mod tools;
 use crate::{Editor, console, words};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::types::behavior;
-use pinwheel_model::{Category, Edge, Error, Graph, Id, Kind, Node, Port, PortKind, PortRef};
+use pinwheel_model::{Category, Edge, Error, Id, Kind, Node, Port, PortKind, PortRef, Scope};
 
 pub const GRID: f64 = 24.0;
 pub const NODE_WIDTH: f64 = 168.0;
@@ -75,15 +75,15 @@ fn has_summary(node: &Node) -> bool {
     node.spec.settings.0.iter().any(|setting| setting.key != "order")
 }
 
-pub(crate) fn node_rect(graph: &Graph, node: &Node) -> Rect {
-    let ports = graph.ports(node);
+pub(crate) fn node_rect(scope: Scope, node: &Node) -> Rect {
+    let ports = scope.ports(node);
     let rows = ports.inputs.len().max(ports.outputs.len()) + usize::from(has_summary(node));
     Rect::new(dvec2(node.x, node.y), dvec2(NODE_WIDTH, HEADER_HEIGHT + rows as f64 * ROW_HEIGHT + 2.0 * BODY_PADDING))
 }
 
 /// Each port of a node, with where its wires end.
-pub(crate) fn port_points(graph: &Graph, node: &Node) -> Vec<(PortSide, DVec2)> {
-    let ports = graph.ports(node);
+pub(crate) fn port_points(scope: Scope, node: &Node) -> Vec<(PortSide, DVec2)> {
+    let ports = scope.ports(node);
     let side = |ports: Vec<Port>, is_output: bool| {
         ports.into_iter().enumerate().map(move |(row, port)| {
             let at = dvec2(
@@ -96,31 +96,32 @@ pub(crate) fn port_points(graph: &Graph, node: &Node) -> Vec<(PortSide, DVec2)> 
     side(ports.inputs, false).chain(side(ports.outputs, true)).collect()
 }
 
-pub(crate) fn find_port(graph: &Graph, port: &PortRef, is_output: bool) -> Option<(PortSide, DVec2)> {
-    port_points(graph, graph.node(&port.node)?)
+pub(crate) fn find_port(scope: Scope, port: &PortRef, is_output: bool) -> Option<(PortSide, DVec2)> {
+    port_points(scope, scope.graph.node(&port.node)?)
         .into_iter()
         .find(|(side, _)| side.port == *port && side.is_output == is_output)
 }
 
-pub(crate) fn edges_at(graph: &Graph, port: &PortRef, is_output: bool) -> Vec<Edge> {
+pub(crate) fn edges_at(scope: Scope, port: &PortRef, is_output: bool) -> Vec<Edge> {
     match is_output {
-        true => graph.edges_from(&port.node).filter(|edge| edge.from == *port).cloned().collect(),
-        false => graph.edges_to(&port.node).filter(|edge| edge.to == *port).collect(),
+        true => scope.graph.edges_from(&port.node).filter(|edge| edge.from == *port).cloned().collect(),
+        false => scope.graph.edges_to(&port.node).filter(|edge| edge.to == *port).collect(),
     }
 }
 
 impl Editor {
-    pub fn graph(&self) -> Option<&Graph> {
-        self.staged_asset().map(|asset| &asset.graph)
+    pub fn graph(&self) -> Option<Scope<'_>> {
+        self.staged_asset().map(|asset| Scope::of(&self.project, asset))
     }
 
     pub(crate) fn graph_bounds(&self) -> Option<Rect> {
-        let graph = self.graph()?;
-        Rect::around(graph.nodes().flat_map(|node| node_rect(graph, node).corners()))
+        let scope = self.graph()?;
+        Rect::around(scope.graph.nodes().flat_map(|node| node_rect(scope, node).corners()))
     }
 
     pub fn graph_counts(&self) -> String {
-        let (nodes, edges) = self.graph().map_or((0, 0), |graph| (graph.nodes().len(), graph.edges().len()));
+        let (nodes, edges) =
+            self.graph().map_or((0, 0), |scope| (scope.graph.nodes().len(), scope.graph.edges().len()));
         format!("{} · {}", words::count(nodes, "node"), words::count(edges, "link"))
     }
 
@@ -131,10 +132,10 @@ impl Editor {
     }
 
     pub fn node_card(&self, id: &Id) -> Option<NodeCard> {
-        let graph = self.graph()?;
-        let (node, ports) = graph.node(id).map(|node| (node, graph.ports(node)))?;
+        let scope = self.graph()?;
+        let (node, ports) = scope.graph.node(id).map(|node| (node, scope.ports(node)))?;
         let label = |port: &Port, is_output: bool| {
-            let is_connected = !edges_at(graph, &PortRef::new(id, &port.name), is_output).is_empty();
+            let is_connected = !edges_at(scope, &PortRef::new(id, &port.name), is_output).is_empty();
             let inline =
                 port.inline.zip(node.value(&port.name)).map(|(kind, value)| words::value(&self.project, kind, &value));
             let value = inline.or_else(|| (port.name == pinwheel_logic::OWNER_PORT).then(|| "owner".into()));
@@ -170,16 +171,14 @@ impl Editor {
     /// Why the staged graph does not compile, each reason with its node if it has one.
     pub fn graph_errors(&self) -> Vec<(Option<Id>, String)> {
         let errors: Vec<Error> = match self.staged_asset() {
-            Some(asset) if asset.is(&behavior::TYPE) => {
-                pinwheel_logic::compile(&asset.graph).err().into_iter().collect()
-            }
+            Some(asset) if asset.is(&behavior::TYPE) => pinwheel_logic::compile(&self.project, asset, None).errors,
             asset => asset.and_then(|asset| self.shader_errors.get(&asset.id)).cloned().unwrap_or_default(),
         };
         errors
             .iter()
             .map(|error| {
                 (
-                    error.path.as_deref().and_then(|path| path.strip_prefix("/nodes/")).map(Id::from),
+                    error.path.as_deref().and_then(|path| path.rsplit_once("/nodes/")).map(|(_, node)| Id::from(node)),
                     console::sentence(error),
                 )
             })

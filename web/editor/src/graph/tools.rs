@@ -9,7 +9,7 @@ use crate::{Button, Command, Editor, Over, Pointer, icons};
 use pinwheel_catalog::NODES;
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::types::Content;
-use pinwheel_model::{Edge, Edit, Graph, Id, NodeSpec, PortKind, PortRef};
+use pinwheel_model::{Edge, Edit, Id, NodeSpec, PortKind, PortRef, Scope};
 
 /// How far to either side of a node's border its ports take the pointer.
 const PORT_REACH: f64 = 16.0;
@@ -19,16 +19,16 @@ enum Hit {
     Node(Id),
 }
 
-fn hit(graph: &Graph, point: DVec2) -> Option<Hit> {
-    let near = graph.nodes().filter(|node| {
+fn hit(scope: Scope, point: DVec2) -> Option<Hit> {
+    let near = scope.graph.nodes().filter(|node| {
         (node.x - PORT_REACH..=node.x + NODE_WIDTH + PORT_REACH).contains(&point.x) && point.y >= node.y
     });
     let hits = near.filter_map(|node| {
-        let port = port_points(graph, node)
+        let port = port_points(scope, node)
             .into_iter()
             .find(|(_, at)| Rect::centred(*at, dvec2(2.0 * PORT_REACH, ROW_HEIGHT)).contains(point));
         port.map(|(port, _)| Hit::Port(port))
-            .or_else(|| node_rect(graph, node).contains(point).then(|| Hit::Node(node.id.clone())))
+            .or_else(|| node_rect(scope, node).contains(point).then(|| Hit::Node(node.id.clone())))
     });
     hits.last()
 }
@@ -42,8 +42,8 @@ impl PortSide {
         }
     }
 
-    fn wire_to(&self, graph: &Graph, end: DVec2) -> Wire {
-        let start = find_port(graph, &self.port, self.is_output).map_or(end, |(_, at)| at);
+    fn wire_to(&self, scope: Scope, end: DVec2) -> Wire {
+        let start = find_port(scope, &self.port, self.is_output).map_or(end, |(_, at)| at);
         let [from, to] = if self.is_output { [start, end] } else { [end, start] };
         Wire { from, to, kind: self.kind }
     }
@@ -52,9 +52,9 @@ impl PortSide {
         if self.is_output { self.kind.can_feed(other) } else { other.can_feed(self.kind) }
     }
 
-    fn can_join(&self, other: &PortSide, graph: &Graph) -> bool {
+    fn can_join(&self, other: &PortSide, scope: Scope) -> bool {
         let edge = self.edge_to(other.port.clone());
-        let closes_loop = || self.kind != PortKind::Exec && graph.feeds(&edge.to.node, &edge.from.node);
+        let closes_loop = || self.kind != PortKind::Exec && scope.graph.feeds(&edge.to.node, &edge.from.node);
         self.is_output != other.is_output
             && self.port.node != other.port.node
             && self.takes(other.kind)
@@ -70,17 +70,17 @@ impl PortSide {
 
 impl Editor {
     pub(crate) fn press_graph(&mut self, pointer: &Pointer) {
-        let Some(graph) = self.graph() else { return };
+        let Some(scope) = self.graph() else { return };
         let point = self.viewport().to_content(pointer.stage);
-        match (hit(graph, point), pointer.button == Button::Secondary) {
+        match (hit(scope, point), pointer.button == Button::Secondary) {
             (None, true) => self.open_palette(pointer, None),
             (Some(hit), true) => self.open_node_menu(hit, pointer.window),
             (Some(Hit::Port(port)), false) => {
                 // Pulling at a data input picks its edge up.
-                let held = edges_at(graph, &port.port, port.is_output)
+                let held = edges_at(scope, &port.port, port.is_output)
                     .pop()
                     .filter(|_| !port.is_output && port.kind != PortKind::Exec);
-                let source = held.as_ref().and_then(|edge| find_port(graph, &edge.from, true));
+                let source = held.as_ref().and_then(|edge| find_port(scope, &edge.from, true));
                 self.begin(pointer, DrawWire { from: source.map_or(port, |(source, _)| source), held });
             }
             (Some(Hit::Node(id)), false) if pointer.shift => self.begin_pan(pointer, Some(id)),
@@ -99,10 +99,11 @@ impl Editor {
                 self.begin(pointer, MoveNodes { nodes, grabbed: point, pressed: id });
             }
             (None, false) => self.begin_band(pointer, |editor, band| {
-                let within = |graph: &Graph| {
-                    graph
+                let within = |scope: Scope| {
+                    scope
+                        .graph
                         .nodes()
-                        .filter(|node| node_rect(graph, node).overlaps(&band))
+                        .filter(|node| node_rect(scope, node).overlaps(&band))
                         .map(|node| node.id.clone())
                         .collect()
                 };
@@ -129,12 +130,13 @@ impl Editor {
     }
 
     fn open_node_menu(&mut self, hit: Hit, at: DVec2) {
-        let Some(graph) = self.graph() else { return };
+        let Some(scope) = self.graph() else { return };
         let (node, edges) = match hit {
-            Hit::Port(side) => (side.port.node.clone(), edges_at(graph, &side.port, side.is_output)),
-            Hit::Node(id) => {
-                (id.clone(), graph.edges().filter(|edge| edge.from.node == id || edge.to.node == id).cloned().collect())
-            }
+            Hit::Port(side) => (side.port.node.clone(), edges_at(scope, &side.port, side.is_output)),
+            Hit::Node(id) => (
+                id.clone(),
+                scope.graph.edges().filter(|edge| edge.from.node == id || edge.to.node == id).cloned().collect(),
+            ),
         };
         let refusal = edges.is_empty().then(|| "Nothing is connected here.".to_owned());
         let disconnect = MenuItem {
@@ -153,7 +155,7 @@ impl Editor {
 
     /// With a wire, the node goes where its port meets the wire's end, and both are one undo step.
     pub(crate) fn add_node(&mut self, spec: &'static NodeSpec, at: DVec2, wire: Option<PortSide>) {
-        let Some(graph) = self.staged_asset().map(|asset| asset.id.clone()) else { return };
+        let Some(scope) = self.staged_asset().map(|asset| asset.id.clone()) else { return };
         let id = self.ids.fresh();
         let joined = wire.and_then(|wire| wire.counterpart(spec).map(|(row, port)| (wire, row, port)));
         let port_offset = joined.as_ref().map_or(DVec2::ZERO, |(wire, row, _)| {
@@ -164,7 +166,7 @@ impl Editor {
         });
         let at = self.snapped(at - port_offset);
         let connect = joined.map(|(wire, _, port)| Edit::Connect(wire.edge_to(PortRef::new(&id, port))));
-        if self.perform(Edit::batch([Edit::add_node(&graph, &id, spec.id, at.x, at.y)].into_iter().chain(connect))) {
+        if self.perform(Edit::batch([Edit::add_node(&scope, &id, spec.id, at.x, at.y)].into_iter().chain(connect))) {
             self.select([id]);
         }
     }
@@ -197,14 +199,14 @@ struct DrawWire {
 
 impl DrawWire {
     /// The port under the pointer, or on a node's body its first free port that fits.
-    fn target(&self, graph: &Graph, point: DVec2) -> Option<(PortSide, DVec2)> {
-        let fits = |(port, _): &(PortSide, DVec2)| self.from.can_join(port, graph);
-        match hit(graph, point)? {
-            Hit::Port(side) => find_port(graph, &side.port, side.is_output).filter(fits),
+    fn target(&self, scope: Scope, point: DVec2) -> Option<(PortSide, DVec2)> {
+        let fits = |(port, _): &(PortSide, DVec2)| self.from.can_join(port, scope);
+        match hit(scope, point)? {
+            Hit::Port(side) => find_port(scope, &side.port, side.is_output).filter(fits),
             Hit::Node(id) => {
-                let is_taken = |(side, _): &(PortSide, DVec2)| !edges_at(graph, &side.port, side.is_output).is_empty();
+                let is_taken = |(side, _): &(PortSide, DVec2)| !edges_at(scope, &side.port, side.is_output).is_empty();
                 let can_share = |(side, _): &(PortSide, DVec2)| side.is_output != (side.kind == PortKind::Exec);
-                port_points(graph, graph.node(&id)?)
+                port_points(scope, scope.graph.node(&id)?)
                     .into_iter()
                     .filter(fits)
                     .filter(|port| !is_taken(port) || can_share(port))
@@ -219,17 +221,17 @@ impl Gesture for DrawWire {
         if !editor.is_previewing() && self.held.is_some() {
             editor.preview(Ok(Edit::batch(self.held.clone().map(Edit::Disconnect))));
         }
-        let (Some(graph), point) = (editor.graph(), editor.viewport().to_content(pointer.stage)) else { return };
-        let target = self.target(graph, point);
-        let is_refused = target.is_none() && hit(graph, point).is_some();
-        let wire = self.from.wire_to(graph, target.as_ref().map_or(point, |(_, at)| *at));
+        let (Some(scope), point) = (editor.graph(), editor.viewport().to_content(pointer.stage)) else { return };
+        let target = self.target(scope, point);
+        let is_refused = target.is_none() && hit(scope, point).is_some();
+        let wire = self.from.wire_to(scope, target.as_ref().map_or(point, |(_, at)| *at));
         editor.feedback.wire = Some(LooseWire { wire, target: target.map(|(port, _)| port) });
         editor.feedback.is_refused = is_refused;
     }
 
     fn drop(&mut self, editor: &mut Editor, pointer: &Pointer) {
-        let (Some(graph), point) = (editor.graph(), editor.viewport().to_content(pointer.stage)) else { return };
-        match (self.target(graph, point).map(|(target, _)| self.from.edge_to(target.port)), hit(graph, point)) {
+        let (Some(scope), point) = (editor.graph(), editor.viewport().to_content(pointer.stage)) else { return };
+        match (self.target(scope, point).map(|(target, _)| self.from.edge_to(target.port)), hit(scope, point)) {
             (Some(edge), _) if Some(&edge) != self.held.as_ref() => {
                 editor.preview(Ok(Edit::batch(
                     self.held.take().map(Edit::Disconnect).into_iter().chain([Edit::Connect(edge)]),

@@ -163,7 +163,8 @@ impl Editor {
                 )
             }
             Place::Node(home) => {
-                let (graph, node) = (&self.project.asset(&home)?.graph, self.project.node(id)?);
+                let (graph, node) =
+                    (pinwheel_model::Scope::of(&self.project, self.project.asset(&home)?), self.project.node(id)?);
                 let free = node
                     .spec
                     .inputs

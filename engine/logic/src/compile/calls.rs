@@ -1,0 +1,114 @@
+//! Run behavior, Start and End.
+
+use super::{Compiler, Frame, too_large};
+use crate::nodes::{END, START, callee_of};
+use crate::program::{Index, Op, Register, Target};
+use pinwheel_model::{Asset, Code, Error, Id, PortKind, Result, Value};
+
+const MAX_CALL_DEPTH: usize = 100;
+
+/// What a called frame knows of its call.
+pub(super) struct Caller<'a> {
+    /// The ids of the call nodes that lead here, to keep this call's cells apart.
+    pub prefix: String,
+    /// The behaviors that are under way.
+    chain: Vec<&'a Id>,
+    /// Where the flow begins: Start, or End if the behavior only works out values.
+    pub entry: usize,
+    results: Vec<(String, Register)>,
+}
+
+/// What a call knows of the frame that it runs.
+pub(super) struct Callee {
+    frame: Index,
+    entry: Index,
+    arguments: Vec<(String, Register)>,
+    fresh_cells: Vec<Index>,
+    /// What an earlier call in the same pulse may have left behind.
+    stale: Vec<Register>,
+}
+
+fn named_outputs(frame: &Frame, node: usize) -> Vec<(String, Register)> {
+    let outputs = frame.wiring.ports[node].outputs.iter().zip(&frame.outputs[node]);
+    outputs
+        .filter(|(port, _)| port.kind != PortKind::Exec)
+        .map(|(port, register)| (port.name.to_string(), *register))
+        .collect()
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn emit_call(&mut self, frame: &mut Frame<'a>, node: usize) {
+        if !frame.callees.contains_key(&node) {
+            match self.prepare_call(frame, node) {
+                Ok(callee) => drop(frame.callees.insert(node, callee)),
+                Err(error) => return self.fail(frame, node, error),
+            }
+        }
+        let (callee, nothing) = (&frame.callees[&node], self.allocate(PortKind::Any, Value::Null));
+        let arguments = self.copies(frame, node, &callee.arguments);
+        self.program.ops.extend(callee.stale.iter().map(|&to| Op::Copy { from: nothing, to }).chain(arguments));
+        self.program.ops.extend(callee.fresh_cells.iter().copied().map(Op::ResetCell));
+        self.push(Op::ClearCache { frame: callee.frame });
+        self.push(Op::Call(Target { node: callee.entry, input: 0, start: 0 }));
+    }
+
+    pub(super) fn emit_return(&mut self, frame: &Frame, node: usize) {
+        let results = self.copies(frame, node, frame.caller.as_ref().map_or(&[], |caller| &caller.results));
+        self.program.ops.extend(results.into_iter().chain([Op::Return]));
+    }
+
+    /// Fetches a node's inputs, and gives the ops that pass each on to the register of its name.
+    fn copies(&mut self, frame: &Frame, node: usize, registers: &[(String, Register)]) -> Vec<Op> {
+        let copy = |(name, to): &(String, Register)| {
+            let input = frame.wiring.ports[node].inputs.iter().position(|port| port.name == *name)?;
+            Some(Op::Copy { from: self.input(frame, node, input), to: *to })
+        };
+        registers.iter().filter_map(copy).collect()
+    }
+
+    fn prepare_call(&mut self, frame: &Frame<'a>, node: usize) -> Result<Callee> {
+        let (asset, entry) = self.check_call(frame, node)?;
+        let (prefix, chain) = frame.caller.as_ref().map_or(("", &[][..]), |caller| (&caller.prefix, &caller.chain));
+        let results = named_outputs(frame, node);
+        let mut stale: Vec<_> = results.iter().map(|(_, register)| *register).collect();
+        let caller = Caller {
+            prefix: format!("{prefix}{}/", frame.wiring.nodes[node].id),
+            chain: [chain, &[&frame.asset.id]].concat(),
+            entry,
+            results,
+        };
+
+        let first_result = self.program.results.len();
+        let called = self.new_frame(asset, Some(caller));
+        stale.extend(self.program.results[first_result..].iter().map(|(_, register)| *register));
+        let start = called.wiring.nodes.iter().position(|node| node.spec.id == START);
+        let fresh = (called.first_cell..).zip(&asset.variables).filter(|(_, variable)| !variable.keep);
+        let callee = Callee {
+            frame: called.index,
+            entry: called.number(entry),
+            arguments: start.map(|start| named_outputs(&called, start)).unwrap_or_default(),
+            fresh_cells: fresh.map(|(cell, _)| cell).collect(),
+            stale,
+        };
+        self.pending.push_back(called);
+        Ok(callee)
+    }
+
+    fn check_call(&self, frame: &Frame<'a>, node: usize) -> Result<(&'a Asset, usize)> {
+        let invalid = |message: String| Error::new(Code::GraphInvalid, message);
+        let asset = callee_of(self.project, frame.wiring.nodes[node])
+            .ok_or_else(|| invalid("Run behavior has no behavior to run.".into()))?;
+        let chain = frame.caller.as_ref().map_or(&[][..], |caller| &caller.chain);
+        if asset.id == frame.asset.id || chain.contains(&&asset.id) {
+            return Err(
+                Error::new(Code::GraphRunaway, format!("{} calls itself.", asset.name)).hint("Use a loop instead.")
+            );
+        }
+        if chain.len() >= MAX_CALL_DEPTH || self.is_too_large() {
+            return Err(too_large());
+        }
+        let (id, name) = if frame.wiring.is_on_demand(node) { (END, "End") } else { (START, "Start") };
+        let entry = asset.graph.nodes().position(|node| node.spec.id == id);
+        Ok((asset, entry.ok_or_else(|| invalid(format!("{} has no {name} node.", asset.name)))?))
+    }
+}

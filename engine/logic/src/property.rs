@@ -1,0 +1,44 @@
+use pinwheel_model::types::ASSET_TYPES;
+use pinwheel_model::{AssetType, Slot};
+use std::sync::Arc;
+
+pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// A property's name, looked up once for every type that has it.
+#[derive(Clone, Debug)]
+pub struct PropertyKey {
+    pub name: Arc<str>,
+    axis: Option<usize>,
+    slots: Box<[(&'static AssetType, Slot)]>,
+    is_variable: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Whereabouts {
+    Axis(usize),
+    Slot(Slot),
+    /// A variable of this name, of the behavior itself or of one placed directly under the object.
+    Variable,
+}
+
+impl PropertyKey {
+    pub fn new(name: &str, is_variable: bool) -> Self {
+        let slots = ASSET_TYPES.iter().filter_map(|asset_type| Some((*asset_type, asset_type.schema.find(name)?.0)));
+        Self {
+            name: name.into(),
+            axis: AXES.iter().position(|axis| *axis == name),
+            slots: slots.collect(),
+            is_variable,
+        }
+    }
+
+    pub fn is_variable(&self) -> bool {
+        self.is_variable
+    }
+
+    pub fn on(&self, asset_type: &AssetType) -> Option<Whereabouts> {
+        let slot =
+            || self.slots.iter().find(|(owner, _)| owner.is(asset_type)).map(|(_, slot)| Whereabouts::Slot(*slot));
+        if self.is_variable { Some(Whereabouts::Variable) } else { self.axis.map(Whereabouts::Axis).or_else(slot) }
+    }
+}

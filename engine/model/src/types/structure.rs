@@ -1,0 +1,17 @@
+use super::{AssetType, Content, Placement};
+use crate::{Kind, Property, Schema};
+
+/// The setting through which a node takes its fields from a struct asset.
+pub const TYPE_SETTING: Property =
+    Property::new("type", "Type", Kind::Reference(&["struct"]), "The struct asset whose fields it has.");
+
+pub static TYPE: AssetType = AssetType {
+    id: "struct",
+    label: "Struct",
+    plural: "Structs",
+    help: "A named set of fields, to type structs and lists with.",
+    schema: Schema(&[]),
+    content: Content::Variables,
+    placement: Placement::Never,
+    shape: None,
+};
