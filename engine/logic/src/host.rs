@@ -25,7 +25,7 @@ pub trait Scene {
     fn parent(&self, object: Handle) -> Option<Handle>;
     fn children(&self, object: Handle) -> Vec<Handle>;
     /// In hierarchy order. Some may have been destroyed during this tick.
-    fn find(&mut self, by: Lookup, key: &str) -> Arc<[Handle]>;
+    fn find(&mut self, by: Lookup, key: &str) -> Arc<Vec<Handle>>;
     fn spawn(&mut self, asset: &Asset, position: DVec3, parent: Option<Handle>) -> Result<Handle>;
     fn destroy(&mut self, object: Handle);
 

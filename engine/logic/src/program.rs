@@ -57,6 +57,18 @@ pub enum Event {
     Custom,
 }
 
+impl Event {
+    /// Any tick may have it, for any behavior that is running.
+    pub fn is_each_tick(self) -> bool {
+        (Self::KeyDown..=Self::Update).contains(&self)
+    }
+
+    /// It is heard through a [`crate::Signal`].
+    pub fn is_signal(self) -> bool {
+        self >= Self::StateExited
+    }
+}
+
 /// An event node with something wired to it, or the far side of a Wait.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {

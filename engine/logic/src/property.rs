@@ -1,5 +1,6 @@
 use pinwheel_model::types::ASSET_TYPES;
 use pinwheel_model::{AssetType, Slot};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::sync::Arc;
 
 pub(crate) const AXES: [&str; 3] = ["x", "y", "z"];
@@ -40,5 +41,17 @@ impl PropertyKey {
         let slot =
             || self.slots.iter().find(|(owner, _)| owner.is(asset_type)).map(|(_, slot)| Whereabouts::Slot(*slot));
         if self.is_variable { Some(Whereabouts::Variable) } else { self.axis.map(Whereabouts::Axis).or_else(slot) }
+    }
+}
+
+impl Serialize for PropertyKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, self.is_variable).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for PropertyKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <(String, bool)>::deserialize(deserializer).map(|(name, is_variable)| Self::new(&name, is_variable))
     }
 }

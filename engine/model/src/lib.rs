@@ -36,6 +36,7 @@ pub use object::{InstanceEdit, InstanceEdits, Object, ObjectTree, Position};
 pub use project::{Asset, Frame, Place, Project};
 pub use property::{Kind, MAX_COORDINATE, Property, Schema, Slot};
 pub use resolve::{ResolvedObject, ResolvedScene};
+pub use running::{RunChanges, RunState, SavedValues, Trace};
 pub use types::AssetType;
 pub use value::{Bag, Fields, Handle, MAX_LIST_ITEMS, MAX_TEXT_BYTES, Value, ValueKind};
 pub use variable::Variable;

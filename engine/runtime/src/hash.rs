@@ -38,12 +38,16 @@ impl World {
     pub fn hash(&self) -> u64 {
         let (state, mut digest) = (&self.state, Digest::default());
         let objects = &state.objects;
-        digest.add(&(&state.scene, state.tick, &state.random, &state.input.held, state.input.pointer.to_array()));
-        digest.add(&(&objects.generations, &objects.free, &objects.top_level));
+        let input = &state.input;
+        digest.add(&(&state.scene, state.tick, state.clock, &state.random, state.spawns, state.has_ended));
+        digest.add(&(&state.shared, &state.states, &state.tweens));
+        digest.add(&(&input.keys, &input.actions, input.pointer.to_array()));
+        digest.add(&(&objects.statuses, &objects.free, &objects.top_level));
         for (index, record) in (0..).zip(&objects.records) {
             let Some(record) = record else { continue };
-            digest.add(&(index, &record.id, &record.name, &record.asset_id, &record.children, record.has_started));
+            digest.add(&(index, &record.id, &record.name, &record.asset_id, &record.children));
             digest.add(&(objects.positions[index as usize].to_array(), objects.values(index)));
+            digest.add(&objects.instances[index as usize]);
         }
         for (owner, body) in state.physics.bodies() {
             let (position, rotation) = (body.translation().to_array(), [body.rotation().re, body.rotation().im]);

@@ -1,14 +1,22 @@
-//! A running game. The same project, seed and inputs give the same state on every machine.
+//! A running game. The same project, seed, saved values and inputs give the same state on every machine.
 
 mod behaviors;
+mod console;
 mod hash;
 mod host;
 mod input;
+mod live;
 mod objects;
 mod physics;
 mod pointer;
+mod scenes;
+mod shared;
 mod snapshot;
+mod tweens;
+mod view;
 mod world;
 
+pub use console::ConsoleLine;
 pub use input::{Input, LoggedInput, parse_input_log};
-pub use world::{ConsoleLine, TICK_SECONDS, World};
+pub use live::LiveEdit;
+pub use world::{TICK_SECONDS, World};

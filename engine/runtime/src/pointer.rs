@@ -3,17 +3,18 @@
 use crate::World;
 use crate::objects::{Objects, Visit};
 use pinwheel_logic::Handle;
-use pinwheel_model::{Code, Error, Position, Result};
+use pinwheel_model::{Asset, Code, Error, Position, Result, Value};
 use serde_json::{Value as Json, json};
 
 impl World {
     /// The empty pointer lists the objects.
     pub fn get(&self, pointer: &str) -> Result<Json> {
-        read(&self.state.objects, pointer).map_err(|error| error.at(pointer))
+        read(self, pointer).map_err(|error| error.at(pointer))
     }
 }
 
-fn read(objects: &Objects, pointer: &str) -> Result<Json> {
+fn read(world: &World, pointer: &str) -> Result<Json> {
+    let objects = &world.state.objects;
     if pointer.is_empty() {
         return Ok(objects.walk().map(|object| identity(objects, object.index)).collect());
     }
@@ -23,19 +24,59 @@ fn read(objects: &Objects, pointer: &str) -> Result<Json> {
         return Err(error.hint("Write it like /Hero/position/x, with ~1 for a / and ~0 for a ~ in a name."));
     };
     let (object, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
-    let index = find(objects, &object.replace("~1", "/").replace("~0", "~"))?;
-
-    let mut json = identity(objects, index);
-    let [x, y, z] = objects.positions[index as usize].to_array();
-    json["position"] = json!(Position { x, y, z });
-    for (property, value) in objects.record(index).asset_type.schema.0.iter().zip(objects.values(index)) {
-        json[property.key] = json!(value);
-    }
+    let token = object.replace("~1", "/").replace("~0", "~");
+    let json = match (find(objects, &token), describe_shared(world, &token)) {
+        (Err(error), Some(shared)) if error.code == Code::EntityUnknown => shared?,
+        (index, _) => describe(world, index?),
+    };
     json.pointer(rest).cloned().ok_or_else(|| {
         let keys: Vec<_> = json.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect();
         Error::new(Code::PathNotFound, "The object has nothing at this path.")
             .hint(format!("It has {}.", keys.join(", ")))
     })
+}
+
+fn describe(world: &World, index: u32) -> Json {
+    let objects = &world.state.objects;
+    let (record, mut json) = (objects.record(index), json!({}));
+    add_variables(&mut json, objects, world.project.asset(&record.asset_id), &objects.instances[index as usize].cells);
+    let [x, y, z] = objects.positions[index as usize].to_array();
+    for (key, value) in identity(objects, index).as_object().into_iter().flatten() {
+        // A variable may well be called name or type, and then that is what a user means.
+        json.as_object_mut().map(|json| json.entry(key).or_insert(value.clone()));
+    }
+    json["position"] = json!(Position { x, y, z });
+    for (property, value) in record.asset_type.schema.0.iter().zip(objects.values(index)) {
+        json[property.key] = json!(value);
+    }
+    json
+}
+
+/// A Variables asset, by id or else by unique name.
+fn describe_shared(world: &World, token: &str) -> Option<Result<Json>> {
+    let all = || world.state.shared.by_asset(&world.project);
+    let mut found = Vec::from_iter(all().filter(|(asset, _)| *asset.id == *token));
+    if found.is_empty() {
+        found.extend(all().filter(|(asset, _)| *asset.name == *token));
+    }
+    let ((asset, values), others) = found.split_first()?;
+    if !others.is_empty() {
+        let error = Error::new(Code::EntityAmbiguous, format!("Several Variables assets are called {token:?}."));
+        return Some(Err(error.hint(format!("Use an id such as {}.", asset.id))));
+    }
+    let mut json = json!({});
+    add_variables(&mut json, &world.state.objects, Some(asset), values);
+    Some(Ok(json))
+}
+
+fn add_variables(json: &mut Json, objects: &Objects, asset: Option<&Asset>, values: &[Value]) {
+    for (variable, value) in asset.into_iter().flat_map(|asset| &asset.variables).zip(values) {
+        let is_nothing = |leaf: &Value| match leaf {
+            Value::Live(object) => !objects.is_alive(*object),
+            _ => *leaf == Value::object(None),
+        };
+        json[&*variable.name] = json!(value.map_leaves(&|leaf| is_nothing(leaf).then_some(Value::Null)));
+    }
 }
 
 fn identity(objects: &Objects, index: u32) -> Json {
@@ -50,15 +91,15 @@ fn find(objects: &Objects, token: &str) -> Result<u32> {
         Error::new(Code::EntityUnknown, format!("No object is called {token:?}.")).hint("The empty pointer lists them.")
     };
     if let Some(handle) = Handle::parse(token) {
-        return match objects.generations.get(handle.index as usize) {
+        return match objects.statuses.get(handle.index as usize) {
             _ if objects.is_alive(handle) => Ok(handle.index),
-            Some(&current) if handle.generation < current => {
+            Some(status) if handle.generation < status.generation => {
                 Err(Error::new(Code::EntityStale, format!("{handle} was destroyed.")))
             }
             _ => Err(unknown()),
         };
     }
-    if let Some(object) = objects.walk().find(|object| object.record.id.as_deref() == Some(token)) {
+    if let Some(object) = objects.walk().find(|object| *object.record.id == *token) {
         return Ok(object.index);
     }
     let named: Vec<Visit> = objects.walk().filter(|object| *object.record.name == *token).take(2).collect();

@@ -27,6 +27,6 @@ impl World {
         let (body, _) =
             snapshot.split_last_chunk().filter(|(body, sum)| **sum == checksum(&project, body)).ok_or_else(mismatch)?;
         let (state, inputs) = postcard::from_bytes(body).map_err(|_| mismatch())?;
-        World::resume(project, state, inputs)
+        Ok(World::resume(project, state, inputs))
     }
 }

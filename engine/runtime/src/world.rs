@@ -1,27 +1,30 @@
 use crate::behaviors::Behaviors;
-use crate::host::Context;
-use crate::input::{Input, InputState, LoggedInput};
+use crate::console::ConsoleLine;
+use crate::host::{Context, Scratch};
+use crate::input::{Input, InputKind, InputState, LoggedInput};
+use crate::live::Watch;
 use crate::objects::Objects;
 use crate::physics::Physics;
-use pinwheel_draw::{DrawList, ObjectView, SceneView};
-use pinwheel_logic::Event;
-use pinwheel_model::types::{placeable, scene};
-use pinwheel_model::{Code, Error, Id, Project, ResolvedScene, Result};
+use crate::shared::Shared;
+use crate::tweens::Tweens;
+use pinwheel_model::types::behavior;
+use pinwheel_model::{Code, Error, Id, Project, Result};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
-pub const TICK_SECONDS: f64 = 1.0 / 60.0;
-const MAX_UNREAD_LINES: usize = 500;
+pub const TICK_SECONDS: f64 = 1.0 / pinwheel_logic::TICKS_PER_SECOND;
 const MAX_QUEUED_INPUTS: usize = 10_000;
 
 pub struct World {
+    /// With the lasting part of every live edit.
     pub(crate) project: Arc<Project>,
     pub(crate) state: State,
     pub(crate) inputs: Vec<LoggedInput>,
-    behaviors: Behaviors,
-    console: Console,
+    pub(crate) behaviors: Behaviors,
+    pub(crate) scratch: Scratch,
+    pub(crate) watch: Watch,
     /// Set once a tick has failed half way; the run cannot go on from there.
     pub(crate) failure: Option<Error>,
 }
@@ -29,57 +32,87 @@ pub struct World {
 /// All that evolves. The rest of a world follows from this and the project.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct State {
+    pub first_scene: Id,
     pub scene: Id,
+    pub scenes_entered: u64,
     pub tick: u64,
+    pub clock: Clock,
     pub random: Pcg64Mcg,
     pub objects: Objects,
+    /// Numbers the ids of spawned objects.
+    pub spawns: u64,
+    pub shared: Shared,
+    /// By global or scene state machine.
+    pub states: BTreeMap<Id, Id>,
+    pub tweens: Tweens,
     pub input: InputState,
     pub physics: Physics,
+    pub was_edited: bool,
+    pub has_ended: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct ConsoleLine {
-    pub tick: u64,
-    pub text: String,
-    /// Set for a warning.
-    pub code: Option<Code>,
+/// Time as the game controls it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Clock {
+    pub game_ticks: f64,
+    pub scale: f64,
+    pub is_paused: bool,
 }
 
-#[derive(Default)]
-pub(crate) struct Console(VecDeque<ConsoleLine>);
-
-impl Console {
-    pub fn print(&mut self, tick: u64, code: Option<Code>, text: String) {
-        if self.0.len() == MAX_UNREAD_LINES {
-            self.0.pop_front();
-        }
-        self.0.push_back(ConsoleLine { tick, text, code });
-    }
+impl Clock {
+    pub const START: Self = Self { game_ticks: 0.0, scale: 1.0, is_paused: false };
 }
 
 impl World {
-    /// Without a `scene`, the project's start scene runs.
+    /// Without a `scene`, the project's start scene runs. A behavior in it that does not compile is an error.
     pub fn new(project: Arc<Project>, scene: Option<&Id>, seed: u64) -> Result<Self> {
-        let asset = match scene {
-            Some(id) => project
-                .asset_of(&scene::TYPE, id)
-                .ok_or_else(|| Error::new(Code::IdUnknown, format!("The project has no scene with the id {id:?}."))),
-            None => project
-                .start_scene()
-                .ok_or_else(|| Error::new(Code::SceneMissing, "The project has no scene.").hint("Add one to play.")),
-        }?;
-        let mut objects = Objects::default();
-        objects.insert_scene(ResolvedScene::new(&project, asset), None)?;
-        let physics = Physics::new(placeable::pair(&asset.values(), scene::GRAVITY));
-        let (random, input) = (Pcg64Mcg::seed_from_u64(seed), InputState::default());
-        let state = State { scene: asset.id.clone(), tick: 0, random, objects, input, physics };
-        Self::resume(project, state, Vec::new())
+        let missing = || Error::new(Code::SceneMissing, "The project has no scene.").hint("Add one to play.");
+        let scene = scene.or(project.start_scene().map(|scene| &scene.id)).ok_or_else(missing)?.clone();
+        let state = State {
+            first_scene: scene.clone(),
+            scene: scene.clone(),
+            scenes_entered: 0,
+            tick: 0,
+            clock: Clock::START,
+            random: Pcg64Mcg::seed_from_u64(seed),
+            objects: Objects::default(),
+            spawns: 0,
+            shared: Shared::new(&project),
+            states: BTreeMap::new(),
+            tweens: Tweens::default(),
+            input: InputState::default(),
+            physics: Physics::default(),
+            was_edited: false,
+            has_ended: false,
+        };
+        let mut world = Self::resume(project, state, Vec::new());
+        let (behaviors, mut context) = world.split();
+        context.enter_scene(&scene)?;
+        for object in context.state.objects.walk_active().filter(|object| object.record.asset_type.is(&behavior::TYPE)) {
+            let program = behaviors.runner.programs.of(context.project, &object.record.asset_id);
+            program.and_then(|program| program.errors.first().cloned()).map_or(Ok(()), Err)?;
+        }
+        Ok(world)
     }
 
-    pub(crate) fn resume(project: Arc<Project>, state: State, inputs: Vec<LoggedInput>) -> Result<Self> {
-        let mut behaviors = Behaviors::default();
-        behaviors.refresh(&project, &state.objects)?;
-        Ok(Self { project, state, inputs, behaviors, console: Console::default(), failure: None })
+    pub(crate) fn resume(project: Arc<Project>, state: State, inputs: Vec<LoggedInput>) -> Self {
+        let (behaviors, mut scratch, watch) = (Behaviors::default(), Scratch::default(), Watch::default());
+        scratch.start_over(&project);
+        Self { project, state, inputs, behaviors, scratch, watch, failure: None }
+    }
+
+    pub(crate) fn split(&mut self) -> (&mut Behaviors, Context<'_>) {
+        (&mut self.behaviors, Context { project: &self.project, state: &mut self.state, scratch: &mut self.scratch })
+    }
+
+    /// The document in force.
+    pub fn document(&self) -> &Arc<Project> {
+        &self.project
+    }
+
+    /// Clicks on a text go by its measured size, so its font belongs here before the first step. Takes a plain TTF or OTF.
+    pub fn add_font(&mut self, file: &str, bytes: Vec<u8>) {
+        self.scratch.typesetter.add_font(file, bytes);
     }
 
     /// How many steps have been taken.
@@ -87,12 +120,18 @@ impl World {
         self.state.tick
     }
 
-    /// Logs an input, and queues it for the next step.
+    /// Logs an input, and queues it for the next step. An edit from a log applies at once.
     pub fn input(&mut self, input: Input) -> Result<()> {
-        if self.state.input.queued.len() >= MAX_QUEUED_INPUTS {
-            return Err(Error::new(Code::Limit, format!("More than {MAX_QUEUED_INPUTS} inputs wait for one tick.")));
+        match &input.kind {
+            InputKind::Edit(json) => return self.replay_edit(json),
+            InputKind::Action(name, _) if self.scratch.actions.iter().all(|action| action.name != *name) => {
+                return Err(Error::new(Code::ActionUnknown, format!("The project has no input action {name:?}.")));
+            }
+            _ if self.state.input.queued.len() >= MAX_QUEUED_INPUTS => {
+                return Err(Error::new(Code::Limit, format!("More than {MAX_QUEUED_INPUTS} inputs wait for one tick.")));
+            }
+            _ => self.queue(input),
         }
-        self.queue(input);
         Ok(())
     }
 
@@ -101,64 +140,48 @@ impl World {
     }
 
     fn queue(&mut self, input: Input) {
-        self.inputs.push(LoggedInput { tick: self.state.tick, input });
+        self.inputs.push(LoggedInput { tick: self.state.tick, input: input.clone() });
         self.state.input.queued.push(input);
     }
 
-    /// With the project and the seed, this repeats the run.
+    /// With the first document, the seed and the saved values, this repeats the run.
     pub fn input_log(&self) -> &[LoggedInput] {
         &self.inputs
     }
 
     pub fn take_console(&mut self) -> Vec<ConsoleLine> {
-        std::mem::take(&mut self.console.0).into()
+        self.scratch.console.take()
     }
 
     /// An error ends the run: every later step gives it again.
     pub fn step(&mut self) -> Result<()> {
-        if self.failure.is_none() {
+        if self.failure.is_none() && !self.state.has_ended {
+            self.follow_watched_object();
             self.failure = self.run_tick().err();
         }
         self.failure.clone().map_or(Ok(()), Err)
     }
 
     fn run_tick(&mut self) -> Result<()> {
-        let Self { project, state, behaviors, console, .. } = self;
-        behaviors.refresh(project, &state.objects)?;
-        state.input.begin_tick();
-        let context = &mut Context { project, state, console };
-        behaviors.start(context)?;
+        let (behaviors, mut context) = self.split();
+        let context = &mut context;
+        let Clock { scale, is_paused, .. } = context.state.clock;
+        behaviors.runner.dt = scale * TICK_SECONDS;
+        context.state.input.begin_tick(&context.scratch.actions);
+        context.scratch.signals.begin_tick();
+        behaviors.begin_tick(context)?;
+
         context.state.tick += 1;
-        context.sync_physics();
-        context.state.physics.step(&mut context.state.objects);
-        [Event::KeyDown, Event::KeyUp, Event::KeyHeld, Event::Update]
-            .into_iter()
-            .try_for_each(|event| behaviors.deliver(event, context))
-    }
-}
-
-impl SceneView for World {
-    fn project(&self) -> &Project {
-        &self.project
-    }
-
-    fn background(&self) -> u32 {
-        DrawList::background_of(self.project.asset(&self.state.scene))
-    }
-
-    fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {
-        let objects = &self.state.objects;
-        for object in objects.walk_active() {
-            let slot = object.index as usize;
-            visit(ObjectView {
-                id: object.index,
-                continuity: objects.cuts[slot],
-                depth: object.depth,
-                asset_type: object.record.asset_type,
-                position: objects.positions[slot],
-                transform: objects.transforms[slot],
-                values: &object.record.values,
-            });
+        behaviors.grow_older(context, scale);
+        context.advance_tweens();
+        if !is_paused {
+            context.state.clock.game_ticks += scale;
+            context.sync_physics();
+            context.state.physics.advance(&mut context.state.objects, scale);
         }
+        behaviors.deliver_events(context)?;
+
+        behaviors.bury(context)?;
+        context.scratch.request.take().map_or(Ok(()), |request| context.carry_out(request, behaviors))
     }
 }

@@ -56,7 +56,7 @@ pub(super) static NODES: &[NodeDef] = &[
         [] -> [OUT, Port::any("value"), Port::object("sender")], settings: Schema(&[NAME, ORDER]);
         Body::Polled(Event::Custom, custom)),
     node!("send_event", "Send event", Events,
-    "Fires each On event of this name once this flow has ended. With to wired, only in the behaviors of that object.",
+    "Fires each On event of this name once this flow has ended. With to wired, only in the behaviors below that object.",
     [IN, Port::inline("name", pinwheel_model::PortKind::Text, NAME.kind), Port::any("value"), Port::object("to")] -> [OUT];
     Body::Action(|call| {
         let (target, sender) = (call.object(2), call.owner().unwrap_or(call.this));

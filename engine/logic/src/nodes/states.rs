@@ -3,7 +3,7 @@
 use super::{Body, IN, NodeDef, ORDER, OUT};
 use crate::call::Call;
 use crate::{Event, Signal};
-use pinwheel_model::types::state_machine::{self, SCOPE, start_state, state_name};
+use pinwheel_model::types::state_machine::{self, start_state, state_name};
 use pinwheel_model::{Asset, Code, Error, Handle, Node, Port, PortKind, Result, Schema, Scope, ValueKind};
 
 pub(crate) const MACHINE_PORT: &str = "machine";
@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
             call.warn(Error::new(Code::StateUnknown, "The node has no state machine."));
             return None;
         };
-        let holder = (!asset.properties.contains_key(state_machine::SCHEMA.0[SCOPE].key)).then_some(call.this);
+        let holder = state_machine::is_local(asset).then_some(call.this);
         let current = call.host.state(holder, &asset.id).and_then(|state| asset.graph.node(state));
         Some(Self { asset, holder, current: current.or_else(|| start_state(asset))? })
     }

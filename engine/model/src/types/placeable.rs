@@ -76,6 +76,18 @@ pub fn transform_values(transform: Transform) -> [(Slot, Value); 4] {
     ]
 }
 
+/// Answers whether the slot is that of a transform property.
+pub fn set_transform_value(transform: &mut Transform, slot: Slot, value: &Value) -> bool {
+    match slot {
+        1 => transform.scale = value.number(),
+        2 => transform.rotation = value.number(),
+        3 => transform.mirror_x = value.is_on(),
+        4 => transform.mirror_y = value.is_on(),
+        _ => return false,
+    }
+    true
+}
+
 /// Two neighbouring number properties, such as width and height.
 pub fn pair(values: &[Value], first: Slot) -> DVec2 {
     dvec2(values[first].number(), values[first + 1].number())

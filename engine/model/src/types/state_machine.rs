@@ -51,3 +51,7 @@ pub fn state_name(state: &Node) -> &str {
 pub fn start_state(machine: &Asset) -> Option<&Node> {
     machine.graph.node(machine.value(START).text()).or_else(|| machine.graph.nodes().next())
 }
+
+pub fn is_local(machine: &Asset) -> bool {
+    !machine.properties.contains_key(SCHEMA.0[SCOPE].key)
+}

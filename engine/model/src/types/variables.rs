@@ -1,5 +1,5 @@
 use super::{AssetType, Content, Placement};
-use crate::{Kind, Property, Schema, Slot};
+use crate::{Asset, Kind, Property, Schema, Slot};
 
 pub const SCHEMA: Schema = Schema(&[
     Property::new(
@@ -29,3 +29,11 @@ pub static TYPE: AssetType = AssetType {
     placement: Placement::Never,
     shape: None,
 };
+
+pub fn is_global(asset: &Asset) -> bool {
+    asset.value(SCOPE).text() == "global"
+}
+
+pub fn is_persistent(asset: &Asset) -> bool {
+    is_global(asset) && asset.value(PERSISTENT).is_on()
+}

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const UNITS_PER_METRE: f64 = 100.0;
+const MAX_STEPS_PER_TICK: f64 = 8.0;
 const MIN_HALF_EXTENT: f64 = 0.01;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -25,6 +26,8 @@ pub(crate) struct Physics {
     owners: Vec<Handle>,
     colliders: BTreeMap<Handle, Collider>,
     seen_version: Option<u64>,
+/// The game time that has not been simulated yet, in ticks.
+backlog: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,7 +95,21 @@ impl Physics {
         physics
     }
 
-    pub fn step(&mut self, objects: &mut Objects) {
+    pub fn set_gravity(&mut self, gravity: DVec2) {
+        self.rapier.gravity = to_metres(gravity);
+        self.rapier.bodies.iter_mut().for_each(|(_, body)| body.wake_up(true));
+    }
+
+    /// Takes as many fixed steps as fit into the game time that has passed.
+    pub fn advance(&mut self, objects: &mut Objects, ticks: f64) {
+        self.backlog = (self.backlog + ticks).min(MAX_STEPS_PER_TICK);
+        while self.backlog >= 1.0 {
+            self.backlog -= 1.0;
+            self.step(objects);
+        }
+    }
+
+    fn step(&mut self, objects: &mut Objects) {
         if self.bodies.is_empty() && self.colliders.is_empty() {
             return;
         }

@@ -3,7 +3,7 @@
 use super::{Body, Collider, Physics, Placement, isometry};
 use crate::objects::Objects;
 use pinwheel_logic::Handle;
-use pinwheel_model::Value;
+use pinwheel_model::{Slot, Value};
 use pinwheel_model::types::{collider, rigidbody};
 use rapier2d::prelude::{CoefficientCombineRule, ColliderBuilder, RigidBodyBuilder};
 use std::collections::{BTreeMap, BTreeSet};
@@ -98,6 +98,27 @@ impl Physics {
         }
         self.owners = wanted.bodies.into_iter().map(|(owner, _)| owner).collect();
         reweigh.into_iter().for_each(|owner| self.weigh(objects, owner));
+    }
+
+    /// After a property has changed: a collider is built anew, and a body keeps its velocity.
+    pub fn follow_value(&mut self, objects: &Objects, object: Handle, slot: Slot) {
+        let record = objects.record(object.index);
+        let is_placement = record.asset_type.is(&collider::TYPE) && slot <= collider::SIZE + 1;
+        if let Some(collider) = (!is_placement).then(|| self.colliders.remove(&object)).flatten() {
+            self.rapier.remove_collider(collider.rapier);
+            self.seen_version = self.seen_version.map(|_| u64::MAX);
+        }
+        let Some(owner) = objects.parents[object.index as usize].map(|owner| objects.handle(owner)) else { return };
+        if let Some(body) = self.bodies.get(&owner).filter(|body| body.rigidbody == object) {
+            let (wanted, simulated) = (body_builder(&record.values).build(), &mut self.rapier.bodies[body.rapier]);
+            simulated.set_body_type(wanted.body_type(), true);
+            simulated.set_gravity_scale(wanted.gravity_scale(), true);
+            simulated.set_linear_damping(wanted.linear_damping());
+            simulated.set_angular_damping(wanted.angular_damping());
+            simulated.set_locked_axes(wanted.locked_axes(), true);
+            simulated.enable_ccd(wanted.is_ccd_enabled());
+            self.weigh(objects, owner);
+        }
     }
 
     /// Spreads a set mass over the colliders by their density. A body with none still needs some mass to fall.

@@ -1,18 +1,27 @@
 //! The project as it looks during a run, so that the editor and edits work on running objects as on stored ones.
 
+mod report;
+
+pub use report::{RunChanges, RunState, Trace};
+
 use crate::types::variables;
-use crate::{Bag, Code, Edit, Error, Id, Object, ObjectTree, Place, Project, Result};
+use crate::{Asset, Value, Bag, Code, Edit, Error, Id, Object, ObjectTree, Place, Project, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The values of persistent variables, by Variables asset and name.
+pub type SavedValues = BTreeMap<Id, Bag>;
+
 impl Project {
-    /// A copy in which `scene` holds `objects`, parents first, and Variables assets hold `shared` in their properties.
-    pub fn during_run(
-        &self,
-        scene: &Id,
-        objects: impl IntoIterator<Item = Object>,
-        shared: &BTreeMap<Id, Bag>,
-    ) -> Project {
-        let mut copy = Project { is_run_copy: true, ..self.clone() };
+    /// Of the values of an asset's variables, those that differ from the declared ones.
+    pub fn deviations(&self, asset: &Asset, values: impl Iterator<Item = Value>) -> Bag {
+        let differing = asset.variables.iter().zip(values).filter(|(variable, value)| *value != variable.initial(self));
+        differing.map(|(variable, value)| (variable.name.to_string(), value)).collect()
+    }
+
+    /// A copy in which the running scene holds the running objects, and Variables assets hold their values as properties.
+    pub fn during_run(&self, RunState { scene, objects, shared }: RunState) -> Project {
+        let scene = &scene;
+let mut copy = Project { is_run_copy: true, ..self.clone() };
         if copy.asset(scene).is_some() {
             copy.places.retain(|_, place| !matches!(place, Place::Object(holder) if holder == scene));
             let mut tree = ObjectTree::default();

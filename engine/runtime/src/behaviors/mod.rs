@@ -1,0 +1,167 @@
+//! Who hears which event, and in what order.
+
+mod programs;
+mod runner;
+mod signals;
+
+pub(crate) use signals::Signals;
+
+use crate::host::Context;
+use crate::objects::{Life, Status};
+use pinwheel_logic::Event;
+use pinwheel_model::Result;
+use pinwheel_model::types::{behavior, state_machine};
+use runner::{Listener, Runner};
+
+#[derive(Default)]
+pub(crate) struct Behaviors {
+    pub runner: Runner,
+    /// The active behaviors that the pause, if there is one, lets run; in hierarchy order.
+    running: Vec<u32>,
+    /// Theirs, and for signals those of paused behaviors too.
+    listeners: Vec<Listener>,
+    /// The structure version and the pause that the two lists were made for.
+    made_for: Option<(u64, bool)>,
+}
+
+impl Behaviors {
+    /// For when programs have been compiled anew.
+    pub fn invalidate(&mut self) {
+        self.made_for = None;
+    }
+
+    /// Delivers On disable, On start and On enable. A behavior that is spawned or enabled later waits for the next tick.
+    pub fn begin_tick(&mut self, context: &mut Context) -> Result<()> {
+        let (objects, is_paused) = (&context.state.objects, context.state.clock.is_paused);
+        let version = Some((objects.structure_version, is_paused));
+        if std::mem::replace(&mut self.made_for, version) == version {
+            return Ok(());
+        }
+        let mut disabled = Vec::new();
+        self.running.clear();
+        for object in objects.walk().filter(|object| object.record.asset_type.is(&behavior::TYPE)) {
+            let status = objects.statuses[object.index as usize];
+            match !is_paused || object.record.values[behavior::RUN_WHILE_PAUSED].is_on() {
+                true if status.is_active => self.running.push(object.index),
+                true if status.is_on => disabled.push(object.index),
+                _ => {}
+            }
+        }
+        let enabled = Vec::from_iter(self.running.iter().copied().filter(|&index| !objects.statuses[index as usize].is_on));
+        let active = is_paused.then(|| Vec::from_iter(objects.walk_active().map(|object| object.index)));
+        self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
+        self.listeners.extend(self.runner.listeners(context, active.as_ref().unwrap_or(&self.running), Event::is_signal));
+        self.disable(context, &disabled)?;
+        self.start(context, &enabled)?;
+        self.announce(context, Event::Enable, &enabled, |status| status.is_active && status.has_started, |status| status.is_on = true)
+    }
+
+    fn disable(&mut self, context: &mut Context, behaviors: &[u32]) -> Result<()> {
+        let statuses = &context.state.objects.statuses;
+        let on = Vec::from_iter(behaviors.iter().copied().filter(|&index| statuses[index as usize].is_on));
+        self.announce(context, Event::Disable, &on, |status| status.life != Life::Doomed, |status| status.is_on = false)
+    }
+
+    fn start(&mut self, context: &mut Context, enabled: &[u32]) -> Result<()> {
+        let statuses = &context.state.objects.statuses;
+        let new = Vec::from_iter(enabled.iter().copied().filter(|&index| !statuses[index as usize].has_started));
+        context.start_shared_machines()?;
+        let project = context.project;
+        for &index in &new {
+            let (objects, holder) = (&context.state.objects, context.state.objects.handle(index));
+            let program = self.runner.programs.of(project, &objects.record(index).asset_id);
+            let machines = program.into_iter().flat_map(|program| &program.machines);
+            for machine in machines.filter_map(|id| project.asset_of(&state_machine::TYPE, id)) {
+                context.enter_start_state(machine, state_machine::is_local(machine).then_some(holder))?;
+            }
+        }
+        self.announce(context, Event::Start, &new, |status| status.is_active, |status| status.has_started = true)
+    }
+
+    /// One step of the lifecycle. It is `noted` for each behavior that `hears` it, with a node for it or without.
+    fn announce(
+        &mut self,
+        context: &mut Context,
+        event: Event,
+        behaviors: &[u32],
+        hears: fn(&Status) -> bool,
+        noted: fn(&mut Status),
+    ) -> Result<()> {
+        let note = |context: &mut Context, index: u32| {
+            Some(&mut context.state.objects.statuses[index as usize]).filter(|status| hears(status)).into_iter().for_each(noted);
+        };
+        for listener in self.runner.listeners(context, behaviors, |kind| kind == event) {
+            note(context, listener.behavior.index);
+            self.runner.run(context, listener, hears)?;
+        }
+        behaviors.iter().for_each(|&index| note(context, index));
+        self.deliver_signals(context)
+    }
+
+    pub fn grow_older(&self, context: &mut Context, ticks: f64) {
+        let objects = &mut context.state.objects;
+        for &index in self.running.iter().filter(|&&index| objects.statuses[index as usize].is_on) {
+            objects.instances[index as usize].age += ticks;
+        }
+    }
+
+    fn range_of(&self, event: Event) -> std::ops::Range<usize> {
+        let before = |listener: &Listener| listener.entry.event < event;
+        let through = |listener: &Listener| listener.entry.event <= event;
+        self.listeners.partition_point(before)..self.listeners.partition_point(through)
+    }
+
+    /// Goes through the kinds of event that any tick may have.
+    pub fn deliver_events(&mut self, context: &mut Context) -> Result<()> {
+        let mut next = 0;
+        while let Some(event) = self.listeners.get(next).map(|first| first.entry.event).filter(|event| event.is_each_tick()) {
+            let range = self.range_of(event);
+            next = range.end;
+            if context.may_fire(event) {
+                for listener in &self.listeners[range] {
+                    self.runner.run(context, *listener, |status| status.is_active && status.is_on)?;
+                }
+                self.deliver_signals(context)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes what has been destroyed, after its farewell, which may destroy more.
+    pub fn bury(&mut self, context: &mut Context) -> Result<()> {
+        while !context.state.objects.doomed.is_empty() {
+            let objects = &mut context.state.objects;
+            let mut leaving = std::mem::take(&mut objects.doomed);
+            leaving.iter().for_each(|&index| objects.statuses[index as usize].life = Life::Leaving);
+            if leaving.iter().filter(|&&index| objects.statuses[index as usize].has_started).nth(1).is_some() {
+                let all = objects.walk_from(&objects.top_level, |_| true).map(|object| object.index);
+                leaving = all.filter(|&index| objects.statuses[index as usize].life == Life::Leaving).collect();
+            }
+            context.scratch.index.remove(objects, &leaving);
+            self.bid_farewell(context, &leaving)?;
+            context.state.objects.remove(&leaving);
+        }
+        Ok(())
+    }
+
+    /// On disable and On destroy, for objects in hierarchy order.
+    pub fn bid_farewell(&mut self, context: &mut Context, objects: &[u32]) -> Result<()> {
+        self.disable(context, objects)?;
+        let statuses = &context.state.objects.statuses;
+        let started = Vec::from_iter(objects.iter().copied().filter(|&index| statuses[index as usize].has_started));
+        self.announce(context, Event::Destroy, &started, |_| true, |status| status.has_started = false)
+    }
+}
+
+impl Context<'_> {
+    /// Spares the listeners of input that did not come.
+    fn may_fire(&self, event: Event) -> bool {
+        let input = &self.state.input;
+        match event {
+            Event::KeyDown | Event::KeyUp | Event::KeyHeld => !input.keys.is_empty() || !input.key_changes.is_empty(),
+            Event::Click => !input.clicks.is_empty(),
+            Event::Wheel => input.wheel != 0.0,
+            _ => true,
+        }
+    }
+}

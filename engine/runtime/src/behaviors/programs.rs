@@ -1,0 +1,63 @@
+//! The compiled behaviors. Each is compiled when it is first needed, and again only if an edit touches it.
+
+use pinwheel_logic::{Machine, Program, compile};
+use pinwheel_model::types::state_machine;
+use pinwheel_model::{Asset, Id, Project};
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub(crate) struct Programs {
+    pub compiled: Vec<Compiled>,
+    by_asset: BTreeMap<Id, usize>,
+    traced: Option<Id>,
+}
+
+pub(crate) struct Compiled {
+    pub asset: Id,
+    pub program: Program,
+    pub machine: Machine,
+}
+
+impl Programs {
+    /// `None` for an asset that a live edit has removed.
+    pub fn index_of(&mut self, project: &Project, asset: &Id) -> Option<usize> {
+        if let Some(index) = self.by_asset.get(asset) {
+            return Some(*index);
+        }
+        let program = compile(project, project.asset(asset)?, self.traced.as_ref());
+        self.compiled.push(Compiled { asset: asset.clone(), machine: Machine::new(&program), program });
+        self.by_asset.insert(asset.clone(), self.compiled.len() - 1);
+        Some(self.compiled.len() - 1)
+    }
+
+    pub fn of(&mut self, project: &Project, asset: &Id) -> Option<&Program> {
+        self.index_of(project, asset).map(|index| &self.compiled[index].program)
+    }
+
+    pub fn trace(&mut self, graph: Option<Id>) {
+        let affected = [std::mem::replace(&mut self.traced, graph.clone()), graph];
+        self.retain(|program| affected.iter().flatten().all(|graph| !program.sources.contains(graph)));
+    }
+
+    pub fn follow(&mut self, old: &Project, new: &Project) {
+        let is_rest_the_same = old.actions() == new.actions() && look_alike(old, new);
+        self.retain(|program| is_rest_the_same && program.sources.iter().all(|source| old.shares_asset(new, source)));
+    }
+
+    fn retain(&mut self, is_current: impl Fn(&Program) -> bool) {
+        self.compiled.retain(|compiled| is_current(&compiled.program));
+        self.by_asset = self.compiled.iter().enumerate().map(|(index, compiled)| (compiled.asset.clone(), index)).collect();
+    }
+}
+
+/// Whether both have the same declarations and states, from which any graph may derive ports.
+fn look_alike(old: &Project, new: &Project) -> bool {
+    let matters = |asset: &&Asset| asset.asset_type.declares() || asset.is(&state_machine::TYPE);
+    let [before, after] = [old, new].map(|project| Vec::from_iter(project.assets().filter(matters)));
+    let is_alike = |(before, after): (&&Asset, &&Asset)| {
+        before.id == after.id
+            && before.variables == after.variables
+            && (!before.is(&state_machine::TYPE) || old.shares_asset(new, &before.id))
+    };
+    before.len() == after.len() && before.iter().zip(&after).all(is_alike)
+}

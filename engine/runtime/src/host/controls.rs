@@ -1,0 +1,77 @@
+use super::Context;
+use crate::view::Branch;
+use pinwheel_draw::DrawList;
+use pinwheel_geometry::{DVec2, Rect};
+use pinwheel_logic::{Click, Controls};
+use pinwheel_model::types::{camera, placeable};
+use pinwheel_model::{Handle, Key};
+
+impl Context<'_> {
+    fn camera(&self) -> Option<u32> {
+        let objects = &self.state.objects;
+        let known = self.scratch.camera.get().filter(|(version, _)| *version == objects.structure_version);
+        let known = known.unwrap_or_else(|| {
+            let first = objects.walk_active().find(|object| object.record.asset_type.is(&camera::TYPE));
+            (objects.structure_version, first.map(|camera| camera.index))
+        });
+        self.scratch.camera.set(Some(known));
+        known.1
+    }
+
+    fn is_drawn_at(&self, object: u32, point: DVec2) -> bool {
+        let objects = &self.state.objects;
+        let list = DrawList::of(&Branch { project: self.project, objects, root: object });
+        let mut own = list.items.iter().filter(|item| objects.lineage(item.id).any(|above| above == object));
+        own.any(|item| item.contains(point, &self.scratch.typesetter))
+    }
+}
+
+impl Controls for Context<'_> {
+    fn is_key_down(&self, key: Key) -> bool {
+        self.state.input.is_down(key)
+    }
+
+    fn key_changes(&self) -> &[(Key, bool)] {
+        &self.state.input.key_changes
+    }
+
+    fn action_value(&self, action: usize) -> f64 {
+        self.state.input.action_value(&self.scratch.actions[action])
+    }
+
+    fn is_action_down(&self, action: usize) -> bool {
+        self.state.input.is_action_down(&self.scratch.actions[action])
+    }
+
+    fn action_changes(&self) -> &[(usize, bool)] {
+        &self.state.input.action_changes
+    }
+
+    fn clicks(&self) -> &[Click] {
+        &self.state.input.clicks
+    }
+
+    fn wheel(&self) -> f64 {
+        self.state.input.wheel
+    }
+
+    fn pointer(&self) -> DVec2 {
+        self.state.input.pointer
+    }
+
+    fn pointer_in_world(&self, pointer: DVec2) -> DVec2 {
+        let objects = &self.state.objects;
+        self.camera().map_or(pointer, |camera| {
+            let values = &objects.record(camera).values;
+            objects.world_pose(camera).position
+                + (pointer - placeable::pair(values, camera::SIZE) / 2.0) / values[camera::ZOOM].number()
+        })
+    }
+
+    fn is_under_pointer(&mut self, object: Option<Handle>, pointer: DVec2) -> bool {
+        let objects = &self.state.objects;
+        let frame = |camera| Rect::new(DVec2::ZERO, placeable::pair(&objects.record(camera).values, camera::SIZE));
+        self.camera().is_some_and(|camera| frame(camera).contains(pointer))
+            && object.is_none_or(|object| self.is_drawn_at(object.index, self.pointer_in_world(pointer)))
+    }
+}

@@ -1,0 +1,52 @@
+//! The world during a tick, as logic sees it.
+
+mod controls;
+mod game;
+mod physics;
+mod scene;
+
+use crate::behaviors::Signals;
+use crate::console::Console;
+use crate::objects::{Index, Templates};
+use crate::world::State;
+use pinwheel_logic::{Host, Request};
+use pinwheel_model::{Action, Error, Project};
+use pinwheel_text::Typesetter;
+
+pub(crate) struct Context<'a> {
+    pub project: &'a Project,
+    pub state: &'a mut State,
+    pub scratch: &'a mut Scratch,
+}
+
+/// What a tick works with that no snapshot holds: it follows from the state, or is empty between ticks.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub console: Console,
+    pub typesetter: Typesetter,
+    pub actions: Vec<Action>,
+    pub templates: Templates,
+    pub index: Index,
+    /// The active camera, with the structure version at which it was looked up.
+    pub camera: std::cell::Cell<Option<(u64, Option<u32>)>>,
+    pub signals: Signals,
+    pub request: Option<Request>,
+    /// Counts the writes to shared variables.
+    pub shared_version: u64,
+}
+
+impl Scratch {
+    /// For when the project or the scene has changed.
+    pub fn start_over(&mut self, project: &Project) {
+        (self.actions, self.templates, self.index) = (project.actions(), Templates::default(), Index::default());
+        self.shared_version += 1;
+    }
+}
+
+impl Context<'_> {
+    pub fn report(&mut self, warning: Error) {
+        self.scratch.console.warn(self.state.tick, warning);
+    }
+}
+
+impl Host for Context<'_> {}

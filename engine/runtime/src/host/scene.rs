@@ -1,0 +1,164 @@
+use super::Context;
+use pinwheel_geometry::{DVec2, DVec3, Pose};
+use pinwheel_logic::{Lookup, PropertyKey, Scene, Tween, Whereabouts, written};
+use pinwheel_model::types::placeable;
+use pinwheel_model::{Asset, Code, Error, Handle, Id, Kind, Result, Slot, Value, Variable};
+use std::sync::Arc;
+
+const MAX_DEPTH: usize = 1000;
+
+impl<'a> Context<'a> {
+    /// The instance, the cell and the declaration of a public variable of an object or of a behavior under it.
+    fn variable(&self, object: Handle, name: &str) -> Option<(usize, usize, &'a Variable)> {
+        let (objects, project) = (&self.state.objects, self.project);
+        let family = std::iter::once(&object.index).chain(&objects.record(object.index).children);
+        family.filter(|&&index| objects.is_alive(objects.handle(index))).find_map(|&index| {
+            let declared = &project.asset(&objects.record(index).asset_id)?.variables;
+            let cell = declared.iter().position(|variable| *variable.name == *name && !variable.private)?;
+            Some((index as usize, cell, &declared[cell]))
+        })
+    }
+
+    /// Takes a value that fits the property.
+    pub fn set_slot(&mut self, object: Handle, slot: Slot, value: Value) {
+        let objects = &mut self.state.objects;
+        if objects.set_value(object.index, slot, value) {
+            if objects.record(object.index).asset_type.schema.0[slot].key == placeable::TAGS.key {
+                self.scratch.index.forget(Lookup::Tag);
+            }
+            self.state.physics.follow_value(objects, object, slot);
+        }
+    }
+
+    fn fresh_id(&mut self) -> Id {
+        loop {
+            self.state.spawns += 1;
+            let id = Id::from(format!("spawn-{}", self.state.spawns));
+            if self.project.place(&id).is_none() {
+                return id;
+            }
+        }
+    }
+}
+
+impl Scene for Context<'_> {
+    fn is_alive(&self, object: Handle) -> bool {
+        self.state.objects.is_alive(object)
+    }
+
+    fn is_active(&self, object: Handle) -> bool {
+        self.state.objects.statuses[object.index as usize].is_active
+    }
+
+    fn name(&self, object: Handle) -> &Arc<str> {
+        &self.state.objects.record(object.index).name
+    }
+
+    fn asset(&self, object: Handle) -> &Id {
+        &self.state.objects.record(object.index).asset_id
+    }
+
+    fn has_tag(&self, object: Handle, tag: &str) -> bool {
+        self.state.objects.record(object.index).tags().any(|own| own == tag)
+    }
+
+    fn parent(&self, object: Handle) -> Option<Handle> {
+        let objects = &self.state.objects;
+        objects.parents[object.index as usize].map(|parent| objects.handle(parent))
+    }
+
+    fn children(&self, object: Handle) -> Vec<Handle> {
+        let objects = &self.state.objects;
+        let children = objects.record(object.index).children.iter().map(|&child| objects.handle(child));
+        children.filter(|child| objects.is_alive(*child)).collect()
+    }
+
+    fn find(&mut self, by: Lookup, key: &str) -> Arc<Vec<Handle>> {
+        self.scratch.index.find(&self.state.objects, by, key)
+    }
+
+    fn spawn(&mut self, asset: &Asset, position: DVec3, parent: Option<Handle>) -> Result<Handle> {
+        let (id, parent, objects) = (self.fresh_id(), parent.map(|parent| parent.index), &mut self.state.objects);
+        if parent.is_some_and(|parent| objects.lineage(parent).nth(MAX_DEPTH).is_some()) {
+            return Err(Error::new(Code::Limit, format!("Spawned objects nest at most {MAX_DEPTH} deep.")));
+        }
+        let spawned = self.scratch.templates.spawn(self.project, objects, (asset, id), position, parent)?;
+        self.scratch.index.add(objects, &spawned, parent.is_none());
+        Ok(objects.handle(spawned[0]))
+    }
+
+    fn destroy(&mut self, object: Handle) {
+        self.state.objects.doom(object.index);
+    }
+
+    fn position(&self, object: Handle) -> DVec2 {
+        self.state.objects.positions[object.index as usize].truncate()
+    }
+
+    fn world_position(&self, object: Handle) -> DVec2 {
+        let objects = &self.state.objects;
+        let local = self.position(object);
+        objects.parents[object.index as usize].map_or(local, |parent| objects.world_pose(parent).point(local))
+    }
+
+    fn world_pose(&self, object: Option<Handle>) -> Pose {
+        object.map_or(Pose::IDENTITY, |object| self.state.objects.world_pose(object.index))
+    }
+
+    fn move_by(&mut self, object: Handle, offset: DVec2) {
+        self.state.objects.set_position(object.index, self.position(object) + offset);
+    }
+
+    fn teleport(&mut self, object: Handle, position: DVec2) {
+        let objects = &mut self.state.objects;
+        objects.teleport(object.index, position.extend(objects.positions[object.index as usize].z));
+    }
+
+    fn property(&self, object: Handle, key: &PropertyKey) -> Option<Value> {
+        let objects = &self.state.objects;
+        let asset_type = objects.record(object.index).asset_type;
+        Some(match key.on(asset_type)? {
+            Whereabouts::Axis(axis) => objects.positions[object.index as usize][axis].into(),
+            Whereabouts::Slot(slot) => match (asset_type.schema.0[slot].kind, objects.value(object.index, slot)) {
+                (Kind::Color { .. }, value) => Value::Color(value.color()),
+                (_, value) => value,
+            },
+            Whereabouts::Variable => {
+                let (instance, cell, _) = self.variable(object, &key.name)?;
+                objects.instances[instance].cells[cell].clone()
+            }
+        })
+    }
+
+    fn set_property(&mut self, object: Handle, key: &PropertyKey, value: &Value) -> Vec<Error> {
+        let (asset_type, mut warnings) = (self.state.objects.record(object.index).asset_type, Vec::new());
+        let variable = key.is_variable().then(|| self.variable(object, &key.name)).flatten();
+        match (key.on(asset_type), variable) {
+            (Some(Whereabouts::Axis(axis)), _) => {
+                let mut position = self.state.objects.positions[object.index as usize];
+                position[axis] = value.number();
+                self.state.objects.teleport(object.index, position);
+            }
+            (Some(Whereabouts::Slot(slot)), _) => {
+                let kind = asset_type.schema.0[slot].kind;
+                match if *value == Value::Null { Some(kind.default_value()) } else { kind.coerce(&value.untagged()) } {
+                    Some(value) => self.set_slot(object, slot, value),
+                    None => {
+                        let message = format!("{} of {} cannot be {value}.", key.name, self.name(object));
+                        warnings.push(Error::new(Code::ComponentValue, message).hint(format!("It must be {}.", kind.expectation())));
+                    }
+                }
+            }
+            (_, Some((instance, cell, variable))) => {
+                let cell = &mut self.state.objects.instances[instance].cells[cell];
+                *cell = written(self.project, variable, cell, value, &mut warnings);
+            }
+            _ => warnings.push(Error::new(Code::ComponentUnknown, format!("{} has no {}.", self.name(object), key.name))),
+        }
+        warnings
+    }
+
+    fn start_tween(&mut self, tween: Tween) {
+        self.add_tween(tween);
+    }
+}

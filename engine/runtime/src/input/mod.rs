@@ -1,0 +1,62 @@
+//! What reaches a run from outside.
+
+mod log;
+mod state;
+
+pub use log::parse_input_log;
+pub(crate) use state::InputState;
+
+use pinwheel_geometry::{DVec2, dvec2};
+use pinwheel_model::{Code, Error, Key, MAX_COORDINATE, Result};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    pub player: u32,
+    pub(crate) kind: InputKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum InputKind {
+    /// From 0 to 1; sticks and triggers give what lies between.
+    Key(Key, f64),
+    /// From -1 to 1, whatever keys the action is bound to.
+    Action(Arc<str>, f64),
+    /// From the top left of the camera's picture, in its pixels.
+    Pointer(DVec2),
+    Wheel(f64),
+    /// A [`crate::LiveEdit`] as JSON.
+    Edit(Arc<str>),
+}
+
+impl Input {
+    pub fn key(name: &str, value: f64, player: u32) -> Result<Self> {
+        Ok(Self { player, kind: InputKind::Key(Key::parse(name)?, bounded(value)?.abs().min(1.0)) })
+    }
+
+    pub fn action(name: &str, value: f64, player: u32) -> Result<Self> {
+        Ok(Self { player, kind: InputKind::Action(name.into(), bounded(value)?.clamp(-1.0, 1.0)) })
+    }
+
+    pub fn pointer(x: f64, y: f64, player: u32) -> Result<Self> {
+        Ok(Self { player, kind: InputKind::Pointer(dvec2(bounded(x)?, bounded(y)?)) })
+    }
+
+    /// Positive is scrolling down.
+    pub fn wheel(notches: f64, player: u32) -> Result<Self> {
+        Ok(Self { player, kind: InputKind::Wheel(bounded(notches)?) })
+    }
+}
+
+fn bounded(number: f64) -> Result<f64> {
+    let error = || Error::new(Code::RuntimeArg, format!("An input's numbers must be within {MAX_COORDINATE} of 0."));
+    (number.abs() <= MAX_COORDINATE).then_some(number).ok_or_else(error)
+}
+
+/// An input at tick N comes before step N + 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LoggedInput {
+    pub tick: u64,
+    pub input: Input,
+}

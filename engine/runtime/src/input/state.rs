@@ -1,0 +1,96 @@
+use super::{Input, InputKind};
+use pinwheel_geometry::DVec2;
+use pinwheel_logic::Click;
+use pinwheel_model::{Action, Key};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A stick or a trigger counts as a key that is down from here on.
+const PRESSED: f64 = 0.5;
+/// A stick at rest seldom reads exactly 0.
+const DEAD_ZONE: f64 = 0.2;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct InputState {
+    /// By key and player, leaving out what is at 0.
+    pub keys: BTreeMap<(Key, u32), f64>,
+    /// Actions that were set by name, likewise.
+    pub actions: BTreeMap<(Arc<str>, u32), f64>,
+    pub pointer: DVec2,
+    pub queued: Vec<Input>,
+    /// What follows is of this tick only, so that a tap shorter than a tick still gives both changes.
+    pub key_changes: Vec<(Key, bool)>,
+    pub action_changes: Vec<(usize, bool)>,
+    pub clicks: Vec<Click>,
+    pub wheel: f64,
+}
+
+fn put<K: Ord>(map: &mut BTreeMap<K, f64>, key: K, value: f64) -> f64 {
+    if value == 0.0 { map.remove(&key) } else { map.insert(key, value) }.unwrap_or_default()
+}
+
+impl InputState {
+    pub fn begin_tick(&mut self, actions: &[Action]) {
+        self.key_changes.clear();
+        self.action_changes.clear();
+        self.clicks.clear();
+        self.wheel = 0.0;
+        for input in std::mem::take(&mut self.queued) {
+            let before = Vec::from_iter(actions.iter().map(|action| self.is_action_down(action)));
+            self.take_in(input);
+            for (index, action) in actions.iter().enumerate() {
+                if self.is_action_down(action) != before[index] {
+                    self.action_changes.push((index, !before[index]));
+                }
+            }
+        }
+    }
+
+    fn take_in(&mut self, Input { player, kind }: Input) {
+        match kind {
+            InputKind::Key(key, value) => {
+                let (was_down, is_down) = (put(&mut self.keys, (key, player), value) >= PRESSED, value >= PRESSED);
+                self.key_changes.extend((was_down != is_down).then_some((key, is_down)));
+                if is_down && !was_down && Key::mouse_buttons().any(|button| button == key) {
+                    self.clicks.push(Click { button: key, pointer: self.pointer });
+                }
+            }
+            InputKind::Action(name, value) => drop(put(&mut self.actions, (name, player), value)),
+            InputKind::Pointer(position) => self.pointer = position,
+            InputKind::Wheel(notches) => self.wheel += notches,
+            InputKind::Edit(_) => {}
+        }
+    }
+
+    fn key_value(&self, key: Key) -> f64 {
+        self.keys.range((key, 0)..=(key, u32::MAX)).map(|(_, value)| *value).fold(0.0, f64::max)
+    }
+
+    pub fn is_down(&self, key: Key) -> bool {
+        self.key_value(key) >= PRESSED
+    }
+
+    fn set_by_name(&self, action: &Action) -> f64 {
+        self.actions.iter().filter(|((name, _), _)| *name == action.name).fold(0.0, |sum, (_, value)| sum + value)
+    }
+
+    pub fn action_value(&self, action: &Action) -> f64 {
+        let push = |keys: &[Key]| {
+            keys.iter().map(|key| (self.key_value(*key) - DEAD_ZONE) / (1.0 - DEAD_ZONE)).fold(0.0, f64::max)
+        };
+        (push(&action.positive) - push(&action.negative) + self.set_by_name(action)).clamp(-1.0, 1.0)
+    }
+
+    pub fn is_action_down(&self, action: &Action) -> bool {
+        self.set_by_name(action).abs() >= PRESSED || action.positive.iter().chain(&action.negative).any(|key| self.is_down(*key))
+    }
+
+    /// The inputs that let go of all that is held, or will be once the queue is read.
+    pub fn releases(&self) -> Vec<Input> {
+        let mut ahead = self.clone();
+        ahead.begin_tick(&[]);
+        let keys = ahead.keys.into_keys().map(|(key, player)| Input { player, kind: InputKind::Key(key, 0.0) });
+        let actions = ahead.actions.into_keys().map(|(name, player)| Input { player, kind: InputKind::Action(name, 0.0) });
+        keys.chain(actions).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Looking into a run, and editing it.
+//!
+//! An edit applies to a copy of the document that holds the running objects, with all the checks that any edit gets.
+//! The world then takes over whatever differs in that copy.
+
+mod state;
+mod sync;
+mod watch;
+
+pub(crate) use watch::Watch;
+
+use crate::World;
+use crate::input::{Input, InputKind, LoggedInput};
+use pinwheel_catalog::NODES;
+use pinwheel_model::{Code, Edit, Error, Project, Result, parse_json};
+use serde::{Deserialize, Serialize};
+
+/// A change to a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LiveEdit {
+    /// For the document with the running objects in it.
+    pub running: Edit,
+    /// For the document itself. The two undo differently: removing an asset takes stored objects from one, and running ones from the other.
+    pub lasting: Edit,
+}
+
+impl LiveEdit {
+    pub fn nothing() -> Self {
+        Self { running: Edit::batch([]), lasting: Edit::batch([]) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.running.is_empty() && self.lasting.is_empty()
+    }
+
+    fn then(self, next: Self) -> Self {
+        match self.is_empty() {
+            true => next,
+            false => Self { running: Edit::batch([self.running, next.running]), lasting: Edit::batch([self.lasting, next.lasting]) },
+        }
+    }
+}
+
+/// The two documents, while edits apply to them.
+struct Draft {
+    running: Project,
+    lasting: Project,
+}
+
+impl Draft {
+    fn apply(&mut self, edit: &LiveEdit) -> Result<LiveEdit> {
+        let running = self.running.apply(&edit.running, &NODES)?;
+        match self.lasting.apply(&edit.lasting, &NODES) {
+            Ok(lasting) => Ok(LiveEdit { running, lasting }),
+            Err(error) => self.running.apply(&running, &NODES).and(Err(error)),
+        }
+    }
+}
+
+impl World {
+    /// Applies an edit between two ticks, after `first` where that still applies, and logs the two as one.
+    /// Answers what was applied, and the inverse of `edit` alone. On an error nothing has changed.
+    pub fn edit(&mut self, first: Option<LiveEdit>, edit: Edit) -> Result<(LiveEdit, LiveEdit)> {
+        let scene = self.state.scene.clone();
+        self.change(|draft| {
+            let first = first.filter(|first| draft.apply(first).is_ok()).unwrap_or_else(LiveEdit::nothing);
+            let edit = LiveEdit { lasting: draft.running.lasting_part(&scene, &edit), running: edit };
+            let inverse = draft.apply(&edit)?;
+            Ok((first.then(edit), inverse))
+        })
+    }
+
+    /// Applies an inverse that an earlier call gave, and answers its own.
+    pub fn apply(&mut self, edit: LiveEdit) -> Result<LiveEdit> {
+        Ok(self.change(|draft| draft.apply(&edit).map(|inverse| (edit, inverse)))?.1)
+    }
+
+    pub(crate) fn replay_edit(&mut self, json: &str) -> Result<()> {
+        self.apply(parse_json(json.as_bytes())?).map(drop)
+    }
+
+    fn change(&mut self, apply: impl FnOnce(&mut Draft) -> Result<(LiveEdit, LiveEdit)>) -> Result<(LiveEdit, LiveEdit)> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let before = self.project.during_run(self.run_state());
+        let mut draft = Draft { running: before.clone(), lasting: Project::clone(&self.project) };
+        let (applied, inverse) = apply(&mut draft)?;
+        if [&self.state.scene, &self.state.first_scene].iter().any(|scene| draft.lasting.asset(scene).is_none()) {
+            return Err(Error::new(Code::EditRefused, "The game needs this scene.").hint("Stop it first."));
+        }
+        let json = serde_json::to_string(&applied).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
+        self.inputs.push(LoggedInput { tick: self.state.tick, input: Input { player: 0, kind: InputKind::Edit(json.into()) } });
+        self.take_over(&before, &draft.running, draft.lasting).inspect_err(|error| self.failure = Some(error.clone()))?;
+        Ok((applied, inverse))
+    }
+}

@@ -1,0 +1,141 @@
+//! Making a world agree with its edited copy of the document.
+
+use crate::World;
+use crate::host::Context;
+use crate::objects::{Life, Record, brought_to_life};
+use crate::shared::Shared;
+use pinwheel_logic::Cell;
+use pinwheel_model::types::{behavior, placeable, scene, variables};
+use pinwheel_model::{Asset, Handle, Id, Project, ResolvedScene, Result, Value, Variable};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// The running copy before and after the edit.
+#[derive(Clone, Copy)]
+struct Versions<'a> {
+    before: &'a Project,
+    after: &'a Project,
+}
+
+impl Versions<'_> {
+    /// What a variable of an asset or of an object holds now, if the edit changed what it shows.
+    fn changed(self, asset: &Asset, object: Option<&Id>, variable: &Variable) -> Option<Value> {
+        let shown = |project: &Project| {
+            let asset = project.asset(&asset.id)?;
+            let variable = pinwheel_model::variable::find(&asset.variables, &variable.name)?;
+            let object = object.map_or(Some(None), |id| project.object(id).map(Some))?;
+            Some(project.variable_value(asset, object.as_deref(), variable))
+        };
+        shown(self.after).filter(|new| shown(self.before).as_ref() != Some(new))
+    }
+}
+
+impl World {
+    pub(super) fn take_over(&mut self, before: &Project, after: &Project, document: Project) -> Result<()> {
+        let old = std::mem::replace(&mut self.project, Arc::new(document));
+        self.state.was_edited = true;
+        self.follow_programs(&old);
+        let (_, mut context) = self.split();
+        let handles = context.follow_objects(after)?;
+        context.follow_variables(&old, Versions { before, after }, &handles);
+        let gravity = |project: &Project| {
+            project.asset(&context.state.scene).map(|scene| placeable::pair(&scene.values(), scene::GRAVITY))
+        };
+        if let Some(gravity) = gravity(after).filter(|new| gravity(before) != Some(*new)) {
+            context.state.physics.set_gravity(gravity);
+        }
+        context.scratch.start_over(context.project);
+        Ok(())
+    }
+
+    /// Compiles anew what the edit touched, and carries each instance's cells over by their keys.
+    fn follow_programs(&mut self, old: &Project) {
+        let (programs, objects) = (&mut self.behaviors.runner.programs, &mut self.state.objects);
+        let mut layouts = BTreeMap::<Id, Vec<Cell>>::new();
+        for record in objects.records.iter().flatten().filter(|record| record.asset_type.is(&behavior::TYPE)) {
+            let layout = || programs.of(old, &record.asset_id).map(|program| program.cells.clone()).unwrap_or_default();
+            layouts.entry(record.asset_id.clone()).or_insert_with(layout);
+        }
+        programs.follow(old, &self.project);
+        for (record, instance) in objects.records.iter().zip(&mut objects.instances) {
+            let Some((asset, old_cells)) = record.as_ref().and_then(|record| layouts.get_key_value(&record.asset_id)) else { continue };
+            let Some(program) = programs.of(&self.project, asset).filter(|program| program.cells != *old_cells) else { continue };
+            let carried = |new: &Cell| {
+                let (old, value) = old_cells.iter().zip(&instance.cells).find(|(old, _)| old.key == new.key)?;
+                (*value != old.initial && (new.initial == Value::Null || old.initial.kind() == new.initial.kind())).then(|| value.clone())
+            };
+            instance.cells = program.cells.iter().map(|cell| carried(cell).unwrap_or_else(|| cell.initial.clone())).collect();
+        }
+        self.behaviors.invalidate();
+    }
+}
+
+impl Context<'_> {
+    /// Answers the objects that there are now. Those that the edit removed get their farewell with the next tick.
+    fn follow_objects(&mut self, after: &Project) -> Result<BTreeMap<Id, Handle>> {
+        let objects = &mut self.state.objects;
+        let resolved = after.asset(&self.state.scene).map(|scene| ResolvedScene::new(after, scene)).unwrap_or_default();
+        let mut left = BTreeMap::from_iter(objects.walk().map(|object| (object.record.id.clone(), object.index)));
+        let mut indices = Vec::with_capacity(resolved.objects.len());
+        for object in &resolved.objects {
+            let parent = object.parent.map(|parent| indices[parent]);
+            let known = left.get(&object.id).copied().filter(|&index| objects.record(index).asset_id == object.asset_id);
+            indices.push(match known {
+                Some(index) => left.remove(&object.id).unwrap_or(index),
+                None => objects.insert(Record::of(object, object.id.clone()), object.position.xyz(), parent)?,
+            });
+        }
+
+        // What stays is linked anew in the order of the copy, after what is on its way out.
+        for &index in left.values() {
+            let status = &mut objects.statuses[index as usize];
+            (status.life, status.is_active) = (Life::Doomed, false);
+            objects.doomed.push(index);
+        }
+        let is_doomed = |index: &u32| objects.statuses[*index as usize].life == Life::Doomed;
+        objects.top_level.retain(is_doomed);
+        objects.records.iter_mut().flatten().for_each(|record| record.children.retain(is_doomed));
+        for (object, &index) in resolved.objects.iter().zip(&indices) {
+            let parent = object.parent.map(|parent| indices[parent]);
+            objects.parents[index as usize] = parent;
+            objects.siblings_mut(parent).push(index);
+            objects.record_mut(index).name = object.name.clone();
+            objects.teleport(index, object.position.xyz());
+        }
+        objects.top_level.clone().into_iter().for_each(|root| objects.spread_activity(root));
+
+        let handles = Vec::from_iter(indices.into_iter().map(|index| objects.handle(index)));
+        for (object, &handle) in resolved.objects.iter().zip(&handles) {
+            object.values.iter().enumerate().for_each(|(slot, value)| self.set_slot(handle, slot, value.clone()));
+            // Objects that follow their asset go on sharing its values.
+            self.state.objects.record_mut(handle.index).values = object.values.clone();
+        }
+        Ok(resolved.objects.into_iter().map(|object| object.id).zip(handles).collect())
+    }
+
+    fn follow_variables(&mut self, old: &Project, versions: Versions, handles: &BTreeMap<Id, Handle>) {
+        let (project, state) = (self.project, &mut *self.state);
+        let alive = |value: Value| brought_to_life(&value, &|id| handles.get(id).copied());
+        for (id, handle) in handles {
+            let Some(asset) = project.asset(&state.objects.record(handle.index).asset_id) else { continue };
+            let was_declared_so = old.asset(&asset.id).is_some_and(|old| old.variables == asset.variables);
+            let cells = &mut state.objects.instances[handle.index as usize].cells;
+            cells.resize(cells.len().max(asset.variables.len()), Value::Null);
+            for (variable, cell) in asset.variables.iter().zip(cells) {
+                match versions.changed(asset, Some(id), variable).filter(|_| !variable.private || *cell == Value::Null) {
+                    Some(value) => *cell = alive(value),
+                    None if !was_declared_so || variable.struct_type.is_some() => *cell = variable.conform(project, cell),
+                    None => {}
+                }
+            }
+        }
+        let old_values = |asset: &Asset, variable: &Variable| {
+            let (declared, values) = state.shared.by_asset(old).find(|(declared, _)| declared.id == asset.id)?;
+            Some(values[declared.variables.iter().position(|old| old.name == variable.name)?].clone())
+        };
+        let values_of = |asset: &Asset| {
+            let value = |variable| versions.changed(asset, None, variable).map(alive).or_else(|| old_values(asset, variable));
+            asset.variables.iter().map(|variable| variable.kind.coerce(&value(variable).unwrap_or_default())).collect()
+        };
+        state.shared = Shared(project.assets_of(&variables::TYPE).map(values_of).collect());
+    }
+}

@@ -1,0 +1,92 @@
+//! The live view of one graph. Watching never changes the state.
+
+use crate::World;
+use pinwheel_model::types::{behavior, state_machine};
+use pinwheel_model::{Asset, Handle, Id, PortRef, Trace, Value};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A longer list or text is summed up, as the graph has no room for it anyway.
+const MAX_TRACED_WEIGHT: u32 = 32;
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    graph: Option<Id>,
+    object: Option<Id>,
+    seen_version: Option<u64>,
+}
+
+impl World {
+    /// Records what goes on in a behavior or a state machine: for the instances at and below `object`, or else for all.
+    pub fn watch(&mut self, graph: Option<Id>, object: Option<Id>) {
+        if (&self.watch.graph, &self.watch.object) != (&graph, &object) {
+            self.behaviors.runner.programs.trace(graph.clone());
+            self.behaviors.invalidate();
+            self.watch = Watch { graph, object, seen_version: None };
+        }
+    }
+
+    /// The behaviors at and below the watched object.
+    fn watched_behaviors(&self) -> Vec<Handle> {
+        let objects = &self.state.objects;
+        let root = self.watch.object.as_ref().and_then(|id| objects.walk().find(|object| object.record.id == *id));
+        let below = root.into_iter().flat_map(|root| objects.subtree(root.index));
+        below.filter(|&index| objects.record(index).asset_type.is(&behavior::TYPE)).map(|index| objects.handle(index)).collect()
+    }
+
+    pub(crate) fn follow_watched_object(&mut self) {
+        let version = Some(self.state.objects.structure_version);
+        if self.watch.graph.is_some() && std::mem::replace(&mut self.watch.seen_version, version) != version {
+            let (behaviors, runner) = (self.watched_behaviors(), &mut self.behaviors.runner);
+            let is_traced = |behavior: &Handle| {
+                let program = runner.programs.of(&self.project, &self.state.objects.record(behavior.index).asset_id);
+                program.is_some_and(|program| !program.probes.is_empty())
+            };
+            runner.watched = behaviors.into_iter().filter(is_traced).collect();
+        }
+    }
+
+    pub fn trace(&self) -> Trace {
+        let mut newest = BTreeMap::<&PortRef, &(u64, Value)>::new();
+        for compiled in &self.behaviors.runner.programs.compiled {
+            for (port, passed) in compiled.program.probes.iter().zip(&compiled.machine.trace) {
+                let Some(passed) = passed else { continue };
+                let known = newest.entry(port).or_insert(passed);
+                *known = if passed.0 >= known.0 { passed } else { known };
+            }
+        }
+        let brief = |value: &Value| match value.weight() > MAX_TRACED_WEIGHT {
+            true => Value::from(value.to_string().trim_matches('"')),
+            false => self.state.objects.at_rest(value),
+        };
+        let machine = self.watch.graph.as_ref().and_then(|id| self.project.asset_of(&state_machine::TYPE, id));
+        Trace {
+            graph: self.watch.graph.clone(),
+            outputs: newest.into_iter().map(|(port, (tick, value))| (port.clone(), *tick, brief(value))).collect(),
+            states: machine.map(|machine| self.current_states(machine)).unwrap_or_default(),
+        }
+    }
+
+    fn current_states(&self, machine: &Asset) -> BTreeMap<Id, bool> {
+        let current = |states: &BTreeMap<Id, Id>| {
+            let state = states.get(&machine.id).and_then(|state| machine.graph.node(state));
+            state.or_else(|| state_machine::start_state(machine)).map(|state| state.id.clone())
+        };
+        if !state_machine::is_local(machine) {
+            return current(&self.state.states).map(|state| (state, true)).into_iter().collect();
+        }
+        let names_machine = |source: &Id| {
+            let mut values = self.project.asset(source).into_iter().flat_map(|asset| asset.graph.nodes()).flat_map(|node| node.values.values());
+            values.any(|value| *value.text() == *machine.id)
+        };
+        let compiled = self.behaviors.runner.programs.compiled.iter();
+        let users = BTreeSet::from_iter(compiled.filter(|it| it.program.sources.iter().any(names_machine)).map(|it| &it.asset));
+        let (objects, watched, mut states) = (&self.state.objects, self.watched_behaviors(), BTreeMap::new());
+        for object in objects.walk_active() {
+            let own = &objects.instances[object.index as usize].states;
+            if let Some(state) = (own.contains_key(&machine.id) || users.contains(&object.record.asset_id)).then(|| current(own)).flatten() {
+                *states.entry(state).or_default() |= watched.contains(&objects.handle(object.index));
+            }
+        }
+        states
+    }
+}

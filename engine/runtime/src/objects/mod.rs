@@ -1,0 +1,341 @@
+//! Live objects in generational slots. What changes every tick has a column of its own.
+
+mod index;
+mod template;
+
+pub(crate) use index::Index;
+pub(crate) use template::Templates;
+
+use pinwheel_geometry::{DVec2, DVec3, Pose, Transform};
+use pinwheel_model::types::placeable;
+use pinwheel_model::{AssetType, Code, Error, Handle, Id, MAX_COORDINATE, ResolvedObject, Result, Slot, Value};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+const MAX_OBJECTS: usize = 1_000_000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Objects {
+    pub statuses: Vec<Status>,
+    pub positions: Vec<DVec3>,
+    pub transforms: Vec<Option<Transform>>,
+    pub parents: Vec<Option<u32>>,
+    /// Empty for all but behaviors.
+    pub instances: Vec<Instance>,
+    /// Counts the spawns and teleports in each slot. Only browsers use it.
+    pub cuts: Vec<u32>,
+    pub records: Vec<Option<Record>>,
+    pub top_level: Vec<u32>,
+    pub free: Vec<u32>,
+    /// Destroyed, and waiting for the end of the tick.
+    pub doomed: Vec<u32>,
+    /// Changes with the tree and with what is enabled, so that systems know when to look at it again.
+    pub structure_version: u64,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Status {
+    pub generation: u32,
+    pub life: Life,
+    /// Alive and enabled, and so is everything above it.
+    pub is_active: bool,
+    /// Of a behavior: On start has had its turn.
+    pub has_started: bool,
+    /// Of a behavior: On enable has had its turn, and On disable has not.
+    pub is_on: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Life {
+    #[default]
+    Free,
+    Alive,
+    /// Destroyed, so it reads as nothing.
+    Doomed,
+    /// Readable once more, for the farewell events.
+    Leaving,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Instance {
+    /// Its own variables, and from its first tick on all the cells of its program.
+    pub cells: Vec<Value>,
+    /// The ticks of game time for which it has run.
+    pub age: f64,
+    /// By local state machine.
+    pub states: BTreeMap<Id, Id>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub id: Id,
+    pub name: Arc<str>,
+    pub asset_id: Id,
+    #[serde(serialize_with = "write_type", deserialize_with = "read_type")]
+    pub asset_type: TypeRef,
+    /// The transform slots in here are stale: [`Objects::values`] has the truth.
+    pub values: Arc<[Value]>,
+    pub children: Vec<u32>,
+}
+
+/// An alias, because serde would take a plain reference to borrow from its input.
+type TypeRef = &'static AssetType;
+
+fn write_type<S: Serializer>(asset_type: &TypeRef, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(asset_type.id)
+}
+
+fn read_type<'de, D: Deserializer<'de>>(deserializer: D) -> Result<TypeRef, D::Error> {
+    AssetType::find(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+impl Record {
+    pub fn of(object: &ResolvedObject, id: Id) -> Self {
+        let (name, asset_id, values) = (object.name.clone(), object.asset_id.clone(), object.values.clone());
+        Self { id, name, asset_id, asset_type: object.asset_type, values, children: Vec::new() }
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        let slot = self.asset_type.schema.find(placeable::TAGS.key).map(|(slot, _)| slot);
+        slot.into_iter().flat_map(|slot| placeable::tags(&self.values[slot]))
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.values[placeable::ENABLED_SLOT].is_on()
+    }
+}
+
+pub(crate) struct Visit<'a> {
+    pub index: u32,
+    pub depth: usize,
+    pub record: &'a Record,
+}
+
+impl Objects {
+    pub fn handle(&self, index: u32) -> Handle {
+        Handle { index, generation: self.statuses[index as usize].generation }
+    }
+
+    /// A slot's generation moves on when its object is removed.
+    pub fn is_alive(&self, handle: Handle) -> bool {
+        self.statuses.get(handle.index as usize).is_some_and(|status| {
+            status.generation == handle.generation && matches!(status.life, Life::Alive | Life::Leaving)
+        })
+    }
+
+    pub fn record(&self, index: u32) -> &Record {
+        self.records[index as usize].as_ref().expect("only live slots are linked or handed out")
+    }
+
+    pub fn record_mut(&mut self, index: u32) -> &mut Record {
+        self.records[index as usize].as_mut().expect("only live slots are linked or handed out")
+    }
+
+    pub fn values(&self, index: u32) -> Vec<Value> {
+        let mut values = self.record(index).values.to_vec();
+        for (slot, value) in self.transforms[index as usize].into_iter().flat_map(placeable::transform_values) {
+            values[slot] = value;
+        }
+        values
+    }
+
+    pub fn value(&self, index: u32, slot: Slot) -> Value {
+        let mut transform = self.transforms[index as usize].into_iter().flat_map(placeable::transform_values);
+        transform.find(|(own, _)| *own == slot).map_or_else(|| self.record(index).values[slot].clone(), |(_, value)| value)
+    }
+
+    /// Takes a value that fits the property, and answers whether anything changed.
+    pub fn set_value(&mut self, index: u32, slot: Slot, value: Value) -> bool {
+        if self.value(index, slot) == value {
+            return false;
+        }
+        let transform = self.transforms[index as usize].as_mut();
+        if !transform.is_some_and(|transform| placeable::set_transform_value(transform, slot, &value)) {
+            Arc::make_mut(&mut self.record_mut(index).values)[slot] = value;
+        }
+        if slot == placeable::ENABLED_SLOT {
+            self.spread_activity(index);
+        }
+        true
+    }
+
+    /// Works out anew what is active at and below an object.
+    pub fn spread_activity(&mut self, root: u32) {
+        for index in self.subtree(root) {
+            self.statuses[index as usize].is_active = self.deserves_activity(index);
+        }
+        self.structure_version += 1;
+    }
+
+    fn deserves_activity(&self, index: u32) -> bool {
+        self.statuses[index as usize].life == Life::Alive
+            && self.record(index).is_enabled()
+            && self.parents[index as usize].is_none_or(|parent| self.statuses[parent as usize].is_active)
+    }
+
+    /// An object and all below it, in hierarchy order.
+    pub fn subtree(&self, root: u32) -> Vec<u32> {
+        self.walk_from(std::slice::from_ref(&root), |_| true).map(|object| object.index).collect()
+    }
+
+    /// An object, then its parents.
+    pub fn lineage(&self, index: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(index), |&index| self.parents[index as usize])
+    }
+
+    pub fn insert(&mut self, record: Record, position: DVec3, parent: Option<u32>) -> Result<u32> {
+        let index = match self.free.pop() {
+            Some(index) => index,
+            None => self.grow()?,
+        };
+        let slot = index as usize;
+        self.positions[slot] = bounded(position, DVec3::ZERO);
+        self.transforms[slot] = record.asset_type.transform(&record.values);
+        self.parents[slot] = parent;
+        self.cuts[slot] = self.cuts[slot].wrapping_add(1);
+        self.records[slot] = Some(record);
+        self.statuses[slot].life = Life::Alive;
+        self.statuses[slot].is_active = self.deserves_activity(index);
+        self.siblings_mut(parent).push(index);
+        self.structure_version += 1;
+        Ok(index)
+    }
+
+    fn grow(&mut self) -> Result<u32> {
+        if self.records.len() >= MAX_OBJECTS {
+            return Err(Error::new(Code::Limit, format!("The run would have more than {MAX_OBJECTS} objects.")));
+        }
+        self.statuses.push(Status::default());
+        self.positions.push(DVec3::ZERO);
+        self.transforms.push(None);
+        self.parents.push(None);
+        self.instances.push(Instance::default());
+        self.cuts.push(0);
+        self.records.push(None);
+        Ok(self.records.len() as u32 - 1)
+    }
+
+    pub fn doom(&mut self, root: u32) {
+        for index in self.subtree(root) {
+            let status = &mut self.statuses[index as usize];
+            if status.life == Life::Alive {
+                (status.life, status.is_active) = (Life::Doomed, false);
+                self.doomed.push(index);
+            }
+        }
+        self.structure_version += 1;
+    }
+
+    /// Frees the objects that are leaving, and whatever their farewells put below them.
+    pub fn remove(&mut self, leaving: &[u32]) {
+        let (mut pending, mut bereaved) = (leaving.to_vec(), BTreeSet::new());
+        while let Some(index) = pending.pop() {
+            let Some(record) = self.records[index as usize].take() else { continue };
+            pending.extend(record.children);
+            bereaved.insert(self.parents[index as usize]);
+            let generation = self.statuses[index as usize].generation.wrapping_add(1);
+            self.statuses[index as usize] = Status { generation, ..Status::default() };
+            self.instances[index as usize] = Instance::default();
+            self.free.push(index);
+        }
+        let is_kept = |index: &u32| self.statuses[*index as usize].life != Life::Free;
+        self.doomed.retain(is_kept);
+        for parent in bereaved {
+            match parent {
+                None => self.top_level.retain(is_kept),
+                Some(parent) => self.records[parent as usize].iter_mut().for_each(|record| record.children.retain(is_kept)),
+            }
+        }
+        self.structure_version += 1;
+    }
+
+    /// Leaves the slots to be used again from the lowest up.
+    pub fn clear(&mut self) {
+        self.remove(&self.top_level.clone());
+        self.free.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    pub fn siblings_mut(&mut self, parent: Option<u32>) -> &mut Vec<u32> {
+        match parent {
+            Some(parent) => &mut self.record_mut(parent).children,
+            None => &mut self.top_level,
+        }
+    }
+
+    pub fn set_position(&mut self, index: u32, position: DVec2) {
+        let slot = &mut self.positions[index as usize];
+        *slot = bounded(position.extend(slot.z), *slot);
+    }
+
+    /// Logic often places an object every tick, as when a camera follows; only a longer jump is a cut.
+    pub fn teleport(&mut self, index: u32, position: DVec3) {
+        const LONGEST_GLIDE: f64 = 64.0;
+        let (old, cuts) = (self.positions[index as usize], &mut self.cuts[index as usize]);
+        let new = bounded(position, old);
+        *cuts = cuts.wrapping_add((new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE).into());
+        self.positions[index as usize] = new;
+    }
+
+    /// The pose within `ancestor`, or within the world.
+    pub fn pose_within(&self, index: u32, ancestor: Option<u32>, ancestor_pose: Pose) -> Pose {
+        let child = |pose: Pose, index: u32| {
+            pose.child(self.positions[index as usize].truncate(), self.transforms[index as usize])
+        };
+        if self.parents[index as usize] == ancestor {
+            return child(ancestor_pose, index);
+        }
+        let chain: Vec<_> = self.lineage(index).take_while(|&index| Some(index) != ancestor).collect();
+chain.into_iter().rev().fold(ancestor_pose, child)
+    }
+
+    pub fn world_pose(&self, index: u32) -> Pose {
+        self.pose_within(index, None, Pose::IDENTITY)
+    }
+
+    /// Every object that has not been destroyed, in hierarchy order.
+    pub fn walk(&self) -> impl Iterator<Item = Visit<'_>> {
+        self.walk_from(&self.top_level, |status| status.life == Life::Alive)
+    }
+
+    /// Leaves out disabled objects and all below them.
+    pub fn walk_active(&self) -> impl Iterator<Item = Visit<'_>> {
+        self.walk_from(&self.top_level, |status| status.is_active)
+    }
+
+    pub fn walk_from<'a>(&'a self, roots: &'a [u32], wanted: fn(&Status) -> bool) -> impl Iterator<Item = Visit<'a>> {
+        let mut levels = vec![roots.iter()];
+        std::iter::from_fn(move || {
+            loop {
+                match levels.last_mut()?.next() {
+                    None => drop(levels.pop()),
+                    Some(&index) if wanted(&self.statuses[index as usize]) => {
+                        let record = self.record(index);
+                        levels.push(record.children.iter());
+                        return Some(Visit { index, depth: levels.len() - 2, record });
+                    }
+                    Some(_) => {}
+                }
+            }
+        })
+    }
+
+    /// A value as a document would hold it: live objects by their ids, and destroyed ones empty.
+    pub fn at_rest(&self, value: &Value) -> Value {
+        value.map_leaves(&|leaf| {
+            let Value::Live(object) = leaf else { return None };
+            Some(Value::object(self.is_alive(*object).then(|| &self.record(object.index).id)))
+        })
+    }
+}
+
+/// The reverse of [`Objects::at_rest`].
+pub(crate) fn brought_to_life(value: &Value, find: &dyn Fn(&str) -> Option<Handle>) -> Value {
+    value.map_leaves(&|leaf| Some(find(leaf.object_id()?).map_or(Value::object(None), Value::Live)))
+}
+
+/// NaN and infinity never reach a position: such an axis keeps what it had.
+fn bounded(position: DVec3, previous: DVec3) -> DVec3 {
+    DVec3::select(position.is_finite_mask(), position, previous)
+        .clamp(DVec3::splat(-MAX_COORDINATE), DVec3::splat(MAX_COORDINATE))
+}

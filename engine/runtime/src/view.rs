@@ -1,0 +1,59 @@
+//! A world as something to draw.
+
+use crate::World;
+use crate::objects::Objects;
+use pinwheel_draw::{DrawList, ObjectView, SceneView};
+use pinwheel_model::Project;
+
+fn view_of(objects: &Objects, index: u32, depth: usize) -> ObjectView<'_> {
+    let (slot, record) = (index as usize, objects.record(index));
+    ObjectView {
+        id: index,
+        continuity: objects.cuts[slot],
+        depth,
+        asset_type: record.asset_type,
+        position: objects.positions[slot],
+        transform: objects.transforms[slot],
+        values: &record.values,
+    }
+}
+
+impl SceneView for World {
+    fn project(&self) -> &Project {
+        &self.project
+    }
+
+    fn background(&self) -> u32 {
+        DrawList::background_of(self.project.asset(&self.state.scene))
+    }
+
+    fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {
+        let objects = &self.state.objects;
+        objects.walk_active().for_each(|object| visit(view_of(objects, object.index, object.depth)));
+    }
+}
+
+/// One object with all below it, and the parents that place and clip it.
+pub(crate) struct Branch<'a> {
+    pub project: &'a Project,
+    pub objects: &'a Objects,
+    pub root: u32,
+}
+
+impl SceneView for Branch<'_> {
+    fn project(&self) -> &Project {
+        self.project
+    }
+
+    fn background(&self) -> u32 {
+        0
+    }
+
+    fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {
+        let parents = Vec::from_iter(self.objects.lineage(self.root).skip(1));
+        parents.iter().rev().enumerate().for_each(|(depth, &parent)| visit(view_of(self.objects, parent, depth)));
+        for object in self.objects.walk_from(&[self.root], |status| status.is_active) {
+            visit(view_of(self.objects, object.index, parents.len() + object.depth));
+        }
+    }
+}
