@@ -84,6 +84,7 @@ services:
       PINWHEEL_LISTEN: 0.0.0.0:50054
       PINWHEEL_REDIS_URL: redis://redis
       PINWHEEL_PROJECTS: projects:50051
+      PINWHEEL_ASSETS: assets:50052
     ports: ["127.0.0.1:${PINWHEEL_SESSIONS_PORT:-50054}:50054"]
     healthcheck:
       <<: *health

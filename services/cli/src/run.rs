@@ -30,7 +30,7 @@ pub struct Options {
     /// Draw the last frame into this file
     #[arg(long, value_name = "PNG")]
     capture: Option<PathBuf>,
-    /// Where --capture finds files that are neither in the game nor beside it
+    /// Where to find files that are neither in the game nor beside it
     #[arg(long, env = "PINWHEEL_DATA", default_value = "data", value_name = "DIR")]
     data: PathBuf,
 }
@@ -48,8 +48,16 @@ pub fn run(options: Options) -> Result<()> {
     let mut inputs = inputs.into_iter().peekable();
 
     let mut world = World::new(project.clone(), None, options.seed)?;
-    print_console(&mut world);
-    for tick in 0..options.frames {
+    let folders = [options.game.parent().unwrap_or(&options.data), &options.data];
+    let load = |kind, file: &str| normalised_file(&archive.files, &folders, kind, file);
+    for (kind, file) in project.files().into_iter().filter(|(kind, _)| *kind == FileKind::Fonts) {
+        match load(kind, &file) {
+            Ok(bytes) => world.add_font(&file, bytes),
+            Err(error) => eprintln!("warning: {error}"),
+        }
+    }
+    while world.tick() < options.frames && !world.has_ended() {
+        let tick = world.tick();
         while let Some(logged) = inputs.next_if(|logged| logged.tick == tick) {
             world.input(logged.input)?;
         }
@@ -60,12 +68,10 @@ pub fn run(options: Options) -> Result<()> {
 
     let values: Value = options.get.iter().map(|pointer| Ok((pointer, world.get(pointer)?))).collect::<Result<_>>()?;
     if let Some(path) = &options.capture {
-        let folders = [options.game.parent().unwrap_or(&options.data), &options.data];
-        let load = |kind, file: &str| normalised_file(&archive.files, &folders, kind, file);
-        fs::write(path, pinwheel_render::capture(&project, &DrawList::of(&world), &load)?).map_err(io_error(path))?;
+fs::write(path, pinwheel_render::capture(&project, &DrawList::of(&world), &load)?).map_err(io_error(path))?;
     }
     let hash = format!("{:016x}", world.hash());
-    print_line(json!({"seed": options.seed, "frames": options.frames, "hash": hash, "values": values}))
+    print_line(json!({"seed": options.seed, "frames": world.tick(), "hash": hash, "values": values}))
 }
 
 fn print_console(world: &mut World) {

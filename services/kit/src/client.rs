@@ -72,7 +72,15 @@ pub async fn upload(assets: &mut Assets, kind: FileKind, name: &str, bytes: &[u8
 
 /// The original bytes of a stored file.
 pub async fn download(assets: &mut Assets, kind: FileKind, file: &str) -> Result<Vec<u8>> {
-    let request = DownloadRequest { kind: kind.as_str().to_owned(), file: file.to_owned(), normalised: false };
+    fetch(assets, DownloadRequest { kind: kind.as_str().to_owned(), file: file.to_owned(), normalised: false }).await
+}
+
+/// The copy that games use.
+pub async fn download_normalised(assets: &mut Assets, kind: FileKind, file: &str) -> Result<Vec<u8>> {
+    fetch(assets, DownloadRequest { kind: kind.as_str().to_owned(), file: file.to_owned(), normalised: true }).await
+}
+
+async fn fetch(assets: &mut Assets, request: DownloadRequest) -> Result<Vec<u8>> {
     let chunks = Service::Assets.answer(assets.download(request).await)?;
     chunks.map_ok(|chunk| chunk.data).try_concat().await.map_err(|status| Service::Assets.error(status))
 }

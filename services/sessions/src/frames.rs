@@ -1,5 +1,6 @@
 //! One client's stream. A frame is made only when the client can take it, from whatever is newest by then.
 
+use crate::inspection::Insight;
 use crate::run::View;
 use crate::session::Session;
 use futures_util::{Stream, StreamExt, stream};
@@ -14,13 +15,41 @@ pub struct Frames {
     views: watch::Receiver<View>,
     requests: stream::Fuse<Streaming<StreamRequest>>,
     /// Taken while a frame is being encoded, and gone after the last one.
-    encoder: Option<DeltaEncoder>,
-    last_console_line: u64,
+    encoder: Option<Encoder>,
     window: u64,
     sent: u64,
     received: u64,
     session: Arc<Session>,
     stop_on_close: bool,
+}
+
+/// What the client has been sent so far.
+#[derive(Default)]
+struct Encoder {
+    draw: DeltaEncoder,
+    last_console_line: u64,
+    saved_json: Option<Arc<str>>,
+    insight: Option<Insight>,
+}
+
+impl Encoder {
+    fn encode(&mut self, view: View) -> Frame {
+        let View { tick, held, acknowledged, draw, console, saved_json, insight, ended, error, .. } = view;
+        let frame = Frame {
+            tick,
+            held,
+            acknowledged,
+            draw: draw.map(|list| self.draw.encode(list)),
+            console: console.iter().filter(|line| line.number > self.last_console_line).cloned().collect(),
+            saved_json: saved_json.as_ref().filter(|_| saved_json != self.saved_json).map(|json| json.to_string()),
+            inspection: insight.as_ref().map(|insight| insight.since(self.insight.as_ref())),
+            ended,
+            error: error.map(status::to_proto),
+        };
+        self.last_console_line = console.back().map_or(0, |line| line.number);
+        (self.saved_json, self.insight) = (saved_json, insight.or(self.insight.take()));
+        frame
+    }
 }
 
 impl Frames {
@@ -32,8 +61,7 @@ impl Frames {
         Ok(Self {
             views: session.subscribe().await?,
             requests: requests.fuse(),
-            encoder: Some(DeltaEncoder::default()),
-            last_console_line: 0,
+            encoder: Some(Encoder::default()),
             window: if first.window == 0 { u64::MAX } else { first.window.into() },
             sent: 0,
             received: 0,
@@ -49,17 +77,12 @@ impl Frames {
     async fn next(&mut self) -> Option<Result<Frame, Status>> {
         let mut encoder = self.encoder.take()?;
         let view = self.next_view().await?;
-        let console = view.console.iter().filter(|line| line.number > self.last_console_line).cloned().collect();
-        self.last_console_line = view.console.back().map_or(0, |line| line.number);
         self.sent += 1;
-
-        let (encoder, draw) = match blocking(move || Ok((view.draw.map(|list| encoder.encode(list)), encoder))).await {
-            Ok((draw, encoder)) => (encoder, draw),
-            Err(error) => return Some(Err(status::to_status(error))),
-        };
-        self.encoder = (!view.ended).then_some(encoder);
-        let View { tick, held, acknowledged, ended, error, .. } = view;
-        Some(Ok(Frame { tick, held, acknowledged, draw, console, ended, error: error.map(status::to_proto) }))
+        let encoded = blocking(move || Ok((encoder.encode(view), encoder))).await;
+        Some(encoded.map_err(status::to_status).map(|(frame, encoder)| {
+            self.encoder = (!frame.ended).then_some(encoder);
+            frame
+        }))
     }
 
     async fn next_view(&mut self) -> Option<View> {

@@ -3,6 +3,8 @@
 mod clock;
 mod directory;
 mod frames;
+mod history;
+mod inspection;
 mod run;
 mod service;
 mod session;
@@ -25,6 +27,10 @@ pub struct Config {
     #[arg(long, env = "PINWHEEL_PROJECTS", value_name = "HOST:PORT")]
     #[arg(default_value_t = Service::Projects.default_address().to_string())]
     pub projects: String,
+    /// The asset service, for the fonts by which clicks on texts are judged
+    #[arg(long, env = "PINWHEEL_ASSETS", value_name = "HOST:PORT")]
+    #[arg(default_value_t = Service::Assets.default_address().to_string())]
+    pub assets: String,
     /// How long a session lives with no stream and no call
     #[arg(long, env = "PINWHEEL_IDLE_SECONDS", default_value_t = 600, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -40,7 +46,8 @@ pub async fn serve(config: Config, listener: TcpListener, shutdown: Shutdown) ->
     let sessions = service::Sessions {
         directory: directory.clone(),
         projects: client::projects(client::channel(&config.projects)?),
-        idle_limit: Duration::from_secs(config.idle_seconds.into()),
+        assets: client::assets(client::channel(&config.assets)?),
+idle_limit: Duration::from_secs(config.idle_seconds.into()),
         shutdown: shutdown.clone(),
     };
     let routes = Routes::new(SessionServiceServer::new(sessions).max_decoding_message_size(MAX_MESSAGE_BYTES));

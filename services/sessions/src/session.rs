@@ -10,8 +10,6 @@ use std::time::{Duration, Instant};
 use tokio::sync::{oneshot, watch};
 
 const MAX_TICKS_PER_STEP: u32 = 1_000_000;
-/// Behaviors call each other on this stack.
-const STACK_BYTES: usize = 16 << 20;
 
 type Job = Box<dyn FnOnce(&mut Worker) + Send>;
 
@@ -43,7 +41,7 @@ impl Session {
         let (jobs, inbox) = mpsc::channel();
         let session = Self { description, jobs, view: watch::Sender::default(), stop, ended: Shutdown::new() };
         let (view, stop, ended) = (session.view.clone(), session.stop.clone(), session.ended.clone());
-        let thread = std::thread::Builder::new().name(format!("session {}", session.id())).stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().name(format!("session {}", session.id()));
         let spawned = thread.spawn(move || {
             let play = || Worker { run: make_run()?, view: view.clone(), stop, failure: None }.work(&inbox, idle_limit);
             let error = catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|_| Err(crashed())).err();
@@ -128,7 +126,7 @@ impl Worker {
     fn work(mut self, inbox: &mpsc::Receiver<Job>, idle_limit: Duration) -> Result<()> {
         let mut last_used = Instant::now();
         let mut metronome = None;
-        while !self.stop.is_cancelled() {
+        while !self.stop.is_cancelled() && !self.run.world.has_ended() {
             let now = Instant::now();
             if self.view.receiver_count() > 0 {
                 last_used = now;
@@ -142,6 +140,9 @@ impl Worker {
                 let outcome = self.run.step();
                 self.publish();
                 outcome?;
+                if self.run.world.has_ended() {
+                    break;
+                }
             }
 
             let wake_at = metronome.as_ref().map_or(last_used + idle_limit, Metronome::next);
@@ -156,13 +157,15 @@ impl Worker {
                 self.failure.take().map_or(Ok(()), Err)?;
             }
         }
-        Ok(())
+        let outcome = self.run.stop();
+        self.publish();
+        outcome
     }
 
     fn publish(&mut self) {
         let new = self.run.view(self.view.receiver_count() > 0);
         self.view.send_if_modified(|view| {
-            let is_news = (view.tick, view.held, view.acknowledged) != (new.tick, new.held, new.acknowledged);
+            let is_news = (view.tick, view.held, view.acknowledged, view.changes) != (new.tick, new.held, new.acknowledged, new.changes);
             *view = new;
             is_news
         });

@@ -5,7 +5,7 @@ mod report;
 pub use report::{RunChanges, RunState, Trace};
 
 use crate::types::variables;
-use crate::{Asset, Value, Bag, Code, Edit, Error, Id, Object, ObjectTree, Place, Project, Result};
+use crate::{Asset, Value, Bag, Code, Edit, Error, Id, ObjectTree, Place, Project, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The values of persistent variables, by Variables asset and name.

@@ -34,10 +34,8 @@ impl LiveEdit {
     }
 
     fn then(self, next: Self) -> Self {
-        match self.is_empty() {
-            true => next,
-            false => Self { running: Edit::batch([self.running, next.running]), lasting: Edit::batch([self.lasting, next.lasting]) },
-        }
+        let join = |edits: [Edit; 2]| Edit::batch(edits.into_iter().filter(|edit| !edit.is_empty()));
+        Self { running: join([self.running, next.running]), lasting: join([self.lasting, next.lasting]) }
     }
 }
 
