@@ -38,6 +38,7 @@ pub struct Editor {
     pub(crate) folded_objects: BTreeSet<Id>,
     pub(crate) folded_types: BTreeSet<&'static str>,
     pub snap_nodes: bool,
+    pub live_graph: Option<crate::graph::LiveGraph>,
     /// The grid that the Slice dialog would cut.
     pub slicing: Option<crate::texture::Slicing>,
 
@@ -110,6 +111,7 @@ impl Editor {
             folded_objects: BTreeSet::new(),
             folded_types: BTreeSet::new(),
             snap_nodes: false,
+            live_graph: None,
             slicing: None,
             drag: None,
             feedback: Feedback::default(),

@@ -1,6 +1,9 @@
 //! The graph editor. Layout is computed here, so hit tests need no DOM and views only paint.
 
+mod live;
 mod tools;
+
+pub use live::LiveGraph;
 
 use crate::{Editor, console, words};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
@@ -117,6 +120,14 @@ impl Editor {
     pub(crate) fn graph_bounds(&self) -> Option<Rect> {
         let scope = self.graph()?;
         Rect::around(scope.graph.nodes().flat_map(|node| node_rect(scope, node).corners()))
+    }
+
+    /// Opens a graph, and selects and centres one of its nodes.
+    pub fn reveal_node(&mut self, asset: &Id, node: &Id) {
+        self.open(asset);
+        let Some(rect) = self.graph().and_then(|scope| Some(node_rect(scope, scope.graph.node(node)?))) else { return };
+        self.select([node.clone()]);
+        self.set_viewport(crate::Viewport { centre: rect.centre().round(), zoom: 1.0, ..self.viewport() });
     }
 
     pub fn graph_counts(&self) -> String {
