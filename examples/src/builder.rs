@@ -90,7 +90,7 @@ impl Builder {
 }
 
 pub struct GraphBuilder<'a> {
-    builder: &'a mut Builder,
+    pub(crate) builder: &'a mut Builder,
     pub asset: Id,
 }
 

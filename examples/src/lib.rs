@@ -1,14 +1,17 @@
 //! The example games. They are ordinary projects, made with the edits that the editor makes.
 
 mod art;
+mod bench;
 mod builder;
 mod first_game;
+mod shorthand;
 
+pub use bench::{MOVER_COUNT, movers};
 pub use builder::{Builder, GraphBuilder};
 
 use pinwheel_model::{FileKind, Project};
 
-pub const NAMES: &[&str] = &["first-game"];
+pub const NAMES: &[&str] = &["first-game", "bench-movers"];
 
 pub struct Example {
     pub project: Project,
@@ -19,6 +22,7 @@ pub struct Example {
 pub fn find(name: &str) -> Option<Example> {
     match name {
         "first-game" => Some(first_game::build()),
+        "bench-movers" => Some(movers(MOVER_COUNT, false).finish()),
         _ => None,
     }
 }

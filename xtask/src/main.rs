@@ -15,6 +15,7 @@ Usage: cargo xtask COMMAND
   serve [--release] [FLAGS]  Build, then run `pinwheel serve FLAGS`
   build [--release]          Build `pinwheel` with the front end and print its path
   test [FILTER]              Check format and lints and run every test, or only the tests that match FILTER
+  bench [NAME]               Time the workloads in a release build, beside the peers if PINWHEEL_PEERS names their script
   conformance DIR            Check the files that DIR/files/expected.json describes";
 
 fn main() -> ExitCode {
@@ -42,6 +43,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         }
         ["test"] => test::everything(&workspace),
         ["test", filter] => test::run_tests(&workspace, Some(filter)),
+        ["bench", name @ ..] => {
+            become_process(workspace.cargo(&["run", "--release", "--package", "pinwheel-bench", "--"]).args(name))
+        }
         ["conformance", dir] => {
             let pinwheel = workspace.build_debug("pinwheel")?;
             become_process(Command::new(workspace.build_debug("conformance")?).arg(dir).env("PINWHEEL_BIN", pinwheel))

@@ -101,7 +101,7 @@ pub struct Program {
     /// Why parts of it could not be compiled. A flow that reaches such a part fails with its error.
     pub errors: Vec<Error>,
     /// The outputs that it records, if it was compiled to be traced.
-    pub probes: Vec<PortRef>,
+    pub probes: Vec<(PortRef, PortKind)>,
 
     pub(crate) ops: Vec<Op>,
     /// Where each node is in the document, as the path of an error.

@@ -20,7 +20,9 @@ impl Context<'_> {
         (state.scene, state.tweens, state.clock.is_paused) = (id.clone(), Default::default(), false);
         state.scenes_entered += 1;
         state.shared.reset_unless(project, variables::is_global);
-        state.states.retain(|id, _| project.asset(id).is_some_and(|machine| machine.value(state_machine::SCOPE).text() == "global"));
+        state.states.retain(|id, _| {
+            project.asset(id).is_some_and(|machine| machine.value(state_machine::SCOPE).text() == "global")
+        });
         self.scratch.start_over(project);
         Ok(())
     }

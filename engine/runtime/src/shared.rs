@@ -14,7 +14,8 @@ fn declared(project: &Project, asset: &Asset) -> Vec<Value> {
 }
 
 fn without_objects(value: &Value) -> Value {
-    value.map_leaves(&|leaf| (matches!(leaf, Value::Live(_)) || leaf.object_id().is_some()).then(|| Value::object(None)))
+    value
+        .map_leaves(&|leaf| (matches!(leaf, Value::Live(_)) || leaf.object_id().is_some()).then(|| Value::object(None)))
 }
 
 impl Shared {

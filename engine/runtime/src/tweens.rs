@@ -29,7 +29,8 @@ struct Gliding {
 impl Gliding {
     fn value_at(&self, share: f64) -> Value {
         let blend = |[from, to]: [f64; 2]| if share == 1.0 { to } else { from * (1.0 - share) + to * share };
-        let channel = |shift: u32| (blend(self.ends.map(|end| f64::from(end as u32 >> shift & 0xff))).round() as u32) << shift;
+        let channel =
+            |shift: u32| (blend(self.ends.map(|end| f64::from(end as u32 >> shift & 0xff))).round() as u32) << shift;
         if self.is_color { Value::Color([16, 8, 0].map(channel).iter().sum()) } else { blend(self.ends).into() }
     }
 }
@@ -55,7 +56,11 @@ impl Context<'_> {
             let age = self.age(gliding.by);
             let is_over = age - gliding.began + SLACK_TICKS >= gliding.ticks;
             if std::mem::replace(&mut gliding.written, age) != age || is_over {
-                self.glide(*target, gliding, if is_over { 1.0 } else { gliding.ease.at((age - gliding.began) / gliding.ticks) });
+                self.glide(
+                    *target,
+                    gliding,
+                    if is_over { 1.0 } else { gliding.ease.at((age - gliding.began) / gliding.ticks) },
+                );
             }
             !is_over
         });
@@ -63,6 +68,8 @@ impl Context<'_> {
     }
 
     fn glide(&mut self, target: Handle, gliding: &Gliding, share: f64) {
-        self.set_property(target, &gliding.key, &gliding.value_at(share)).into_iter().for_each(|warning| self.report(warning));
+        self.set_property(target, &gliding.key, &gliding.value_at(share))
+            .into_iter()
+            .for_each(|warning| self.report(warning));
     }
 }

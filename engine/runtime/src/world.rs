@@ -88,7 +88,8 @@ impl World {
         let mut world = Self::resume(project, state, Vec::new());
         let (behaviors, mut context) = world.split();
         context.enter_scene(&scene)?;
-        for object in context.state.objects.walk_active().filter(|object| object.record.asset_type.is(&behavior::TYPE)) {
+        for object in context.state.objects.walk_active().filter(|object| object.record.asset_type.is(&behavior::TYPE))
+        {
             let program = behaviors.runner.programs.of(context.project, &object.record.asset_id);
             program.and_then(|program| program.errors.first().cloned()).map_or(Ok(()), Err)?;
         }
@@ -128,7 +129,10 @@ impl World {
                 return Err(Error::new(Code::ActionUnknown, format!("The project has no input action {name:?}.")));
             }
             _ if self.state.input.queued.len() >= MAX_QUEUED_INPUTS => {
-                return Err(Error::new(Code::Limit, format!("More than {MAX_QUEUED_INPUTS} inputs wait for one tick.")));
+                return Err(Error::new(
+                    Code::Limit,
+                    format!("More than {MAX_QUEUED_INPUTS} inputs wait for one tick."),
+                ));
             }
             _ => self.queue(input),
         }

@@ -68,7 +68,7 @@ pub fn run(options: Options) -> Result<()> {
 
     let values: Value = options.get.iter().map(|pointer| Ok((pointer, world.get(pointer)?))).collect::<Result<_>>()?;
     if let Some(path) = &options.capture {
-fs::write(path, pinwheel_render::capture(&project, &DrawList::of(&world), &load)?).map_err(io_error(path))?;
+        fs::write(path, pinwheel_render::capture(&project, &DrawList::of(&world), &load)?).map_err(io_error(path))?;
     }
     let hash = format!("{:016x}", world.hash());
     print_line(json!({"seed": options.seed, "frames": world.tick(), "hash": hash, "values": values}))

@@ -10,8 +10,8 @@ use actix_ws::{AggregatedMessage, AggregatedMessageStream, CloseCode};
 use pinwheel_kit::{Service::Sessions, limits::MAX_MESSAGE_BYTES, status};
 use pinwheel_model::{Code, Error, Result};
 use pinwheel_proto::{
-    CreateSessionRequest, EditSessionRequest, StopRequest, WatchRequest, Frame, HoldRequest, InputRequest, PlayInput, PlayReply, PlayRequest, PlayStart,
-    StreamRequest, create_session_request::Source, play_reply, play_request,
+    CreateSessionRequest, EditSessionRequest, Frame, HoldRequest, InputRequest, PlayInput, PlayReply, PlayRequest,
+    PlayStart, StopRequest, StreamRequest, WatchRequest, create_session_request::Source, play_reply, play_request,
 };
 use prost::Message;
 use std::sync::atomic::Ordering::Relaxed;
@@ -47,7 +47,8 @@ async fn play(state: &State, mut inbox: Inbox) -> Result<()> {
         Some(_) => return Err(Error::new(Code::Protocol, "The first message must be `start`.")),
         None => return Ok(()),
     };
-    let request = CreateSessionRequest { source: Some(Source::DocumentJson(document_json)), scene_id, seed, clock, saved_json };
+    let request =
+        CreateSessionRequest { source: Some(Source::DocumentJson(document_json)), scene_id, seed, clock, saved_json };
     let session = Sessions.answer(state.sessions().create(request).await)?;
 
     // The session ends with this stream, however the socket or the gateway goes.
@@ -94,7 +95,9 @@ async fn forward_requests(state: &State, id: &str, mut inbox: Inbox) -> Result<(
             play_request::Kind::Hold(held) => sessions.hold(HoldRequest { id, held }).await,
             play_request::Kind::Edit(edit) => sessions.edit(EditSessionRequest { id, edit: Some(edit) }).await,
             play_request::Kind::Watch(watch) => sessions.watch(WatchRequest { id, watch: Some(watch) }).await,
-            play_request::Kind::Stop(_) => sessions.stop(StopRequest { id }).await.map(|stopped| stopped.map(|_| <_>::default())),
+            play_request::Kind::Stop(_) => {
+                sessions.stop(StopRequest { id }).await.map(|stopped| stopped.map(|_| <_>::default()))
+            }
             play_request::Kind::Start(_) => return Err(Error::new(Code::Protocol, "A socket starts only one run.")),
         };
         // The stream of frames is what reports the end of a session.

@@ -47,7 +47,7 @@ pub async fn serve(config: Config, listener: TcpListener, shutdown: Shutdown) ->
         directory: directory.clone(),
         projects: client::projects(client::channel(&config.projects)?),
         assets: client::assets(client::channel(&config.assets)?),
-idle_limit: Duration::from_secs(config.idle_seconds.into()),
+        idle_limit: Duration::from_secs(config.idle_seconds.into()),
         shutdown: shutdown.clone(),
     };
     let routes = Routes::new(SessionServiceServer::new(sessions).max_decoding_message_size(MAX_MESSAGE_BYTES));

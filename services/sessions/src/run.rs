@@ -75,10 +75,12 @@ impl Run {
         let pinwheel_proto::Input { kind, value, player } = input.unwrap_or_default();
         let input = match kind {
             Some(Kind::Key(key)) => Input::key(&key, value, player)?,
-Some(Kind::Action(action)) => Input::action(&action, value, player)?,
-Some(Kind::Wheel(notches)) => Input::wheel(notches, player)?,
+            Some(Kind::Action(action)) => Input::action(&action, value, player)?,
+            Some(Kind::Wheel(notches)) => Input::wheel(notches, player)?,
             Some(Kind::Pointer(pointer)) => Input::pointer(pointer.x, pointer.y, player)?,
-            None => return Err(Error::new(Code::ParamsInvalid, "An input needs a key, an action, a pointer or a wheel.")),
+            None => {
+                return Err(Error::new(Code::ParamsInvalid, "An input needs a key, an action, a pointer or a wheel."));
+            }
         };
         if self.held { Ok(()) } else { self.world.input(input) }
     }

@@ -8,9 +8,9 @@ use pinwheel_kit::status::{self, reply, to_status};
 use pinwheel_kit::{Service, Shutdown, blocking, client, json, random_id};
 use pinwheel_model::{Code, Error, FileKind, Id, Project, Result, SavedValues, parse_json};
 use pinwheel_proto::{
-    self as proto, EditSessionRequest, WatchRequest, CreateSessionRequest, Frame, GetRequest, GetResponse, HoldRequest, InputRequest,
+    self as proto, CreateSessionRequest, EditSessionRequest, Frame, GetRequest, GetResponse, HoldRequest, InputRequest,
     ListSessionsRequest, ListSessionsResponse, LoadProjectRequest, StepRequest, StepResponse, StopRequest,
-    StopResponse, StreamRequest, create_session_request::Source, session_service_server::SessionService,
+    StopResponse, StreamRequest, WatchRequest, create_session_request::Source, session_service_server::SessionService,
 };
 use pinwheel_runtime::World;
 use sha2::{Digest, Sha256};
@@ -21,7 +21,7 @@ use tonic::{Request, Response, Status, Streaming};
 pub struct Sessions {
     pub directory: Arc<Directory>,
     pub projects: client::Projects,
-pub assets: client::Assets,
+    pub assets: client::Assets,
     pub idle_limit: Duration,
     pub shutdown: Shutdown,
 }
@@ -29,7 +29,11 @@ pub assets: client::Assets,
 impl Sessions {
     async fn start(&self, request: CreateSessionRequest) -> Result<proto::Session> {
         let CreateSessionRequest { source, scene_id, seed, clock, saved_json } = request;
-let saved: SavedValues = saved_json.map(|json| parse_json(json.as_bytes())).transpose().map_err(|error| error.within("/savedJson"))?.unwrap_or_default();
+        let saved: SavedValues = saved_json
+            .map(|json| parse_json(json.as_bytes()))
+            .transpose()
+            .map_err(|error| error.within("/savedJson"))?
+            .unwrap_or_default();
         let clock = proto::Clock::try_from(clock)
             .map_err(|_| Error::new(Code::ParamsInvalid, format!("There is no clock number {clock}.")))?;
         let scene = scene_id.map(Id::from);

@@ -165,7 +165,8 @@ impl Worker {
     fn publish(&mut self) {
         let new = self.run.view(self.view.receiver_count() > 0);
         self.view.send_if_modified(|view| {
-            let is_news = (view.tick, view.held, view.acknowledged, view.changes) != (new.tick, new.held, new.acknowledged, new.changes);
+            let is_news = (view.tick, view.held, view.acknowledged, view.changes)
+                != (new.tick, new.held, new.acknowledged, new.changes);
             *view = new;
             is_news
         });

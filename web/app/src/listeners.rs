@@ -22,6 +22,9 @@ pub fn install(ui: Ui) {
             ui.update(|editor| editor.release_pointer(&dom::pointer(event)));
         }
     });
+    listen(&window, "mouseup", move |event: &MouseEvent| {
+        ui.update_live(|editor| editor.game_button(event.button() as usize, false));
+    });
     listen(&window, "pointercancel", move |_: &Event| {
         ui.update(Editor::abort_drag);
     });

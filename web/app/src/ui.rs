@@ -114,7 +114,9 @@ impl App {
     fn carry_out(&'static self, effect: Effect) {
         match effect {
             Effect::Save => io::saving::save_soon(self),
-            Effect::Connect => io::play::connect(self),
+            Effect::Connect(start) => io::play::connect(self, start),
+            Effect::StoreSaved(json) => io::savegame::store(self, &json),
+            Effect::ClearSaved(asset) => io::savegame::clear(self, asset.as_ref()),
             Effect::Send(request) => self.io.socket.send(request),
             Effect::Disconnect => self.io.socket.close(),
             Effect::Export => io::transfer::export(self),

@@ -1,4 +1,4 @@
-use pinwheel_model::Error;
+use pinwheel_model::{Error, Id};
 use std::collections::VecDeque;
 
 const MAX_LINES: usize = 500;
@@ -18,6 +18,21 @@ pub struct Line {
     pub level: Level,
     pub code: Option<String>,
     pub text: String,
+    pub node: Option<Culprit>,
+}
+
+/// The node that a message is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Culprit {
+    pub graph: Id,
+    pub node: Id,
+}
+
+impl Culprit {
+    fn of(path: Option<&str>) -> Option<Self> {
+        let (graph, node) = path?.strip_prefix("/assets/")?.split_once("/nodes/")?;
+        Some(Self { graph: graph.into(), node: node.into() })
+    }
 }
 
 /// The toolbar's one line about what just happened.
@@ -25,11 +40,12 @@ pub struct Line {
 pub struct Notice {
     pub text: String,
     pub is_problem: bool,
+    pub node: Option<Culprit>,
 }
 
 impl Notice {
     pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_problem: false }
+        Self { text: text.into(), is_problem: false, node: None }
     }
 }
 
@@ -48,11 +64,22 @@ pub fn sentence(error: &Error) -> String {
 
 impl Console {
     pub fn print(&mut self, level: Level, code: Option<String>, text: String) {
+        self.print_about(level, code, text, None);
+    }
+
+    pub(crate) fn print_about(&mut self, level: Level, code: Option<String>, text: String, path: Option<&str>) {
         if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }
         self.count += 1;
-        self.lines.push_back(Line { number: self.count, time_ms: self.now_ms, level, code, text });
+        self.lines.push_back(Line {
+            number: self.count,
+            time_ms: self.now_ms,
+            level,
+            code,
+            text,
+            node: Culprit::of(path),
+        });
     }
 
     /// Changes whenever the lines do.
@@ -61,17 +88,18 @@ impl Console {
     }
 
     pub fn warn(&mut self, error: &Error) {
-        self.print(Level::Warning, Some(error.code.as_str().into()), sentence(error));
+        self.print_about(Level::Warning, Some(error.code.as_str().into()), sentence(error), error.path.as_deref());
     }
 
     /// Something failed: it goes in the console and the notice line.
     pub fn report(&mut self, error: &Error) {
-        self.print(Level::Error, Some(error.code.as_str().into()), sentence(error));
+        self.print_about(Level::Error, Some(error.code.as_str().into()), sentence(error), error.path.as_deref());
         self.refuse(error);
     }
 
     /// The user tried something that cannot be done, and nothing changed.
     pub fn refuse(&mut self, error: &Error) {
-        self.notice = Some(Notice { text: sentence(error), is_problem: true });
+        self.notice =
+            Some(Notice { text: sentence(error), is_problem: true, node: Culprit::of(error.path.as_deref()) });
     }
 }

@@ -52,6 +52,9 @@ pub struct Editor {
     pub dialog: Option<Dialog>,
 
     pub run: Option<Run>,
+    /// What the last run's edits did to assets, and the same as one edit for as long as it is on offer.
+    pub(crate) last_run_changes: Option<crate::run::Changes>,
+    pub(crate) offered_changes: Option<pinwheel_model::Edit>,
     pub game_scale: GameScale,
     pub manual_clock: bool,
     pub console: Console,
@@ -77,9 +80,14 @@ pub enum Dialog {
 pub enum Effect {
     /// The outbox changed.
     Save,
-    Connect,
+    /// Opens a socket and sends this, with the saved values filled in.
+    Connect(pinwheel_proto::PlayStart),
     Send(PlayRequest),
     Disconnect,
+    /// The game's persistent values, as JSON.
+    StoreSaved(String),
+    /// Forgets those of one Variables asset, or of all.
+    ClearSaved(Option<Id>),
     Export,
     Import,
     /// Displaces an image on the system clipboard, which would otherwise be pasted instead.
@@ -121,6 +129,8 @@ impl Editor {
             popup: None,
             dialog: None,
             run: None,
+            last_run_changes: None,
+            offered_changes: None,
             game_scale: GameScale::Auto,
             manual_clock: false,
             console: Console::default(),
@@ -140,6 +150,7 @@ impl Editor {
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
+        self.keep_session_posted();
         std::mem::take(&mut self.effects)
     }
 

@@ -1,8 +1,10 @@
 //! Every change to the project passes through here: one gesture, one undo step, one saved edit.
+//! During a run the stacks stay empty, and steps go to the session instead.
 
 use crate::{Editor, Effect};
 use pinwheel_catalog::NODES;
 use pinwheel_model::{Edit, Error, Id, Result};
+use pinwheel_proto::run_edit;
 use std::collections::{BTreeSet, VecDeque};
 
 const MAX_STEPS: usize = 1000;
@@ -15,6 +17,16 @@ pub(crate) struct History {
     provisional: Option<(Edit, Edit)>,
     /// Why the gesture's latest edit was refused; only told if the gesture ends on it.
     refusal: Option<Error>,
+}
+
+impl History {
+    pub fn is_previewing(&self) -> bool {
+        self.provisional.is_some()
+    }
+
+    pub fn provisional_edit(&self) -> Option<&Edit> {
+        self.provisional.as_ref().map(|(edit, _)| edit)
+    }
 }
 
 struct Step {
@@ -54,6 +66,11 @@ impl Editor {
             self.console.refuse(&error);
         }
         let Some((edit, inverse)) = self.history.provisional.take() else { return };
+        if self.run.is_some() {
+            self.send_step(&edit);
+            self.console.notice = None;
+            return self.forget_missing();
+        }
         if self.history.undo.len() == MAX_STEPS {
             self.history.undo.pop_front();
         }
@@ -63,13 +80,13 @@ impl Editor {
     }
 
     pub fn is_previewing(&self) -> bool {
-        self.history.provisional.is_some()
+        self.history.is_previewing()
     }
 
     /// The project without the gesture in progress.
     pub fn committed_json(&self) -> String {
-        let mut project = std::borrow::Cow::Borrowed(&self.project);
-        if let Some((_, inverse)) = &self.history.provisional {
+        let mut project = std::borrow::Cow::Borrowed(self.stored_project());
+        if let (Some((_, inverse)), None) = (&self.history.provisional, &self.run) {
             let undone = project.to_mut().apply(inverse, &NODES);
             debug_assert!(undone.is_ok());
         }
@@ -77,21 +94,23 @@ impl Editor {
     }
 
     pub(crate) fn can_undo(&self) -> bool {
-        self.is_previewing() || !self.history.undo.is_empty()
+        self.is_previewing() || self.run.as_ref().map_or(!self.history.undo.is_empty(), |run| run.live.can_undo)
     }
 
     pub(crate) fn can_redo(&self) -> bool {
-        !self.history.redo.is_empty()
+        self.run.as_ref().map_or(!self.history.redo.is_empty(), |run| run.live.can_redo)
     }
 
     pub(crate) fn undo(&mut self) {
         self.commit();
+        self.send_edit(run_edit::Kind::Undo(true));
         let redo = self.history.undo.pop_back().and_then(|step| self.replay(step));
         self.history.redo.extend(redo);
     }
 
     pub(crate) fn redo(&mut self) {
         self.commit();
+        self.send_edit(run_edit::Kind::Redo(true));
         let undo = self.history.redo.pop().and_then(|step| self.replay(step));
         self.history.undo.extend(undo);
     }
@@ -118,10 +137,7 @@ impl Editor {
     fn publish(&mut self, edit: Edit) {
         self.outbox.push(edit);
         self.effects.push(Effect::Save);
-        self.console.notice = self
-            .run
-            .is_some()
-            .then(|| crate::console::Notice::plain("Saved edits reach the game when you next press Play."));
+        self.console.notice = None;
         self.forget_missing();
     }
 }

@@ -152,7 +152,7 @@ impl Editor {
         if self.popup.is_some() || self.dialog.is_some() || self.drag.is_some() {
             return false;
         }
-        if !stroke.ctrl && self.is_game_listening() {
+        if (!stroke.ctrl || stroke.key == "Control") && self.is_game_listening() {
             return self.game_key(&stroke.code, true);
         }
         if stroke.code == "Space" {

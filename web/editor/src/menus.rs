@@ -35,7 +35,10 @@ impl Editor {
                 item("Import…", LuUpload, Command::Ask(Effect::Import)),
                 item("Export", LuDownload, Command::Ask(Effect::Export)),
             ],
-            vec![item("Project settings…", LuSettings, Command::Show(Dialog::Settings))],
+            vec![
+                item("Project settings…", LuSettings, Command::Show(Dialog::Settings)),
+                item("Clear saved data", LuEraser, Command::Ask(Effect::ClearSaved(None))),
+            ],
         ]);
         self.open_popup("Project", at, false, items);
     }

@@ -100,7 +100,7 @@ impl Editor {
             }
             Some(error) if self.outbox.is_stuck() => SaveStatus::Stuck(error.message.clone()),
             Some(error) => SaveStatus::Waiting(error.message.clone()),
-            None if self.outbox.is_empty() && !self.is_previewing() => SaveStatus::Saved,
+            None if self.outbox.is_empty() && (self.run.is_some() || !self.is_previewing()) => SaveStatus::Saved,
             None => SaveStatus::Saving,
         }
     }

@@ -123,7 +123,7 @@ impl<'a> Compiler<'a> {
     /// `None` unless this graph is the traced one.
     pub(super) fn probe(&mut self, frame: &Frame, node: usize, port: &Port) -> Option<Index> {
         (self.traced == Some(&frame.asset.id)).then(|| {
-            self.program.probes.push(PortRef::new(&frame.wiring.nodes[node].id, &port.name));
+            self.program.probes.push((PortRef::new(&frame.wiring.nodes[node].id, &port.name), port.kind));
             self.program.probes.len() as Index - 1
         })
     }

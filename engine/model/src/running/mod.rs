@@ -5,7 +5,7 @@ mod report;
 pub use report::{RunChanges, RunState, Trace};
 
 use crate::types::variables;
-use crate::{Asset, Value, Bag, Code, Edit, Error, Id, ObjectTree, Place, Project, Result};
+use crate::{Asset, Bag, Code, Edit, Error, Id, ObjectTree, Place, Project, Result, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The values of persistent variables, by Variables asset and name.
@@ -21,7 +21,7 @@ impl Project {
     /// A copy in which the running scene holds the running objects, and Variables assets hold their values as properties.
     pub fn during_run(&self, RunState { scene, objects, shared }: RunState) -> Project {
         let scene = &scene;
-let mut copy = Project { is_run_copy: true, ..self.clone() };
+        let mut copy = Project { is_run_copy: true, ..self.clone() };
         if copy.asset(scene).is_some() {
             copy.places.retain(|_, place| !matches!(place, Place::Object(holder) if holder == scene));
             let mut tree = ObjectTree::default();

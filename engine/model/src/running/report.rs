@@ -2,7 +2,7 @@
 
 use crate::{Bag, Id, Object, PortRef, Value};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A run in the terms of a document: what graphs have changed appears as overrides.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,8 +59,10 @@ impl RunChanges {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     pub graph: Option<Id>,
-    /// Each output with the tick at which it was last passed, and the value of a data output. Objects are given by id.
-    pub outputs: Vec<(PortRef, u64, Value)>,
+    /// The exec outputs that a flow has just left by.
+    pub fired: BTreeSet<PortRef>,
+    /// What each data output last carried. Objects are given by id.
+    pub values: Vec<(PortRef, Value)>,
     /// Each state that some instance is in, and whether that of the watched object is among those.
     pub states: BTreeMap<Id, bool>,
 }

@@ -47,13 +47,24 @@ impl Behaviors {
                 _ => {}
             }
         }
-        let enabled = Vec::from_iter(self.running.iter().copied().filter(|&index| !objects.statuses[index as usize].is_on));
+        let enabled =
+            Vec::from_iter(self.running.iter().copied().filter(|&index| !objects.statuses[index as usize].is_on));
         let active = is_paused.then(|| Vec::from_iter(objects.walk_active().map(|object| object.index)));
         self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
-        self.listeners.extend(self.runner.listeners(context, active.as_ref().unwrap_or(&self.running), Event::is_signal));
+        self.listeners.extend(self.runner.listeners(
+            context,
+            active.as_ref().unwrap_or(&self.running),
+            Event::is_signal,
+        ));
         self.disable(context, &disabled)?;
         self.start(context, &enabled)?;
-        self.announce(context, Event::Enable, &enabled, |status| status.is_active && status.has_started, |status| status.is_on = true)
+        self.announce(
+            context,
+            Event::Enable,
+            &enabled,
+            |status| status.is_active && status.has_started,
+            |status| status.is_on = true,
+        )
     }
 
     fn disable(&mut self, context: &mut Context, behaviors: &[u32]) -> Result<()> {
@@ -88,7 +99,10 @@ impl Behaviors {
         noted: fn(&mut Status),
     ) -> Result<()> {
         let note = |context: &mut Context, index: u32| {
-            Some(&mut context.state.objects.statuses[index as usize]).filter(|status| hears(status)).into_iter().for_each(noted);
+            Some(&mut context.state.objects.statuses[index as usize])
+                .filter(|status| hears(status))
+                .into_iter()
+                .for_each(noted);
         };
         for listener in self.runner.listeners(context, behaviors, |kind| kind == event) {
             note(context, listener.behavior.index);
@@ -114,7 +128,9 @@ impl Behaviors {
     /// Goes through the kinds of event that any tick may have.
     pub fn deliver_events(&mut self, context: &mut Context) -> Result<()> {
         let mut next = 0;
-        while let Some(event) = self.listeners.get(next).map(|first| first.entry.event).filter(|event| event.is_each_tick()) {
+        while let Some(event) =
+            self.listeners.get(next).map(|first| first.entry.event).filter(|event| event.is_each_tick())
+        {
             let range = self.range_of(event);
             next = range.end;
             if context.may_fire(event) {

@@ -46,7 +46,8 @@ impl Programs {
 
     fn retain(&mut self, is_current: impl Fn(&Program) -> bool) {
         self.compiled.retain(|compiled| is_current(&compiled.program));
-        self.by_asset = self.compiled.iter().enumerate().map(|(index, compiled)| (compiled.asset.clone(), index)).collect();
+        self.by_asset =
+            self.compiled.iter().enumerate().map(|(index, compiled)| (compiled.asset.clone(), index)).collect();
     }
 }
 

@@ -26,11 +26,19 @@ pub(crate) struct Listener {
 
 impl Runner {
     /// Of those `objects` that are behaviors: by event, then Order, then the order given, then node creation order.
-    pub fn listeners(&mut self, context: &mut Context, objects: &[u32], wanted: impl Fn(Event) -> bool) -> Vec<Listener> {
+    pub fn listeners(
+        &mut self,
+        context: &mut Context,
+        objects: &[u32],
+        wanted: impl Fn(Event) -> bool,
+    ) -> Vec<Listener> {
         let (live, mut listeners) = (&mut context.state.objects, Vec::new());
         for &index in objects {
             let record = live.record(index);
-            let compiled = record.asset_type.is(&behavior::TYPE).then(|| self.programs.index_of(context.project, &record.asset_id));
+            let compiled = record
+                .asset_type
+                .is(&behavior::TYPE)
+                .then(|| self.programs.index_of(context.project, &record.asset_id));
             let Some(Some(compiled)) = compiled else { continue };
             let (program, behavior) = (&self.programs.compiled[compiled].program, live.handle(index));
             let cells = &mut live.instances[index as usize].cells;
@@ -53,7 +61,8 @@ impl Runner {
             if status.generation != this.generation || !hears(status) {
                 break;
             }
-            match machine.run(context.project, program, Pulse { entry, this, dt: self.dt, round, is_watched }, context) {
+            match machine.run(context.project, program, Pulse { entry, this, dt: self.dt, round, is_watched }, context)
+            {
                 Ok(true) if entry.is_polled => {}
                 Ok(_) => break,
                 // A graph is broken half of the time while it is being edited, which must not end the run.

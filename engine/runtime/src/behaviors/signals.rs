@@ -56,13 +56,16 @@ impl Context<'_> {
     /// The start state counts as entered, unless the machine has been under way already.
     pub(super) fn enter_start_state(&mut self, machine: &Asset, holder: Option<Handle>) -> Result<()> {
         use pinwheel_logic::Game;
-        let Some(state) = start_state(machine).filter(|_| self.state(holder, &machine.id).is_none()) else { return Ok(()) };
+        let Some(state) = start_state(machine).filter(|_| self.state(holder, &machine.id).is_none()) else {
+            return Ok(());
+        };
         self.set_state(holder, &machine.id, &state.id);
         self.raise(Signal::State { machine: machine.id.clone(), state: state.id.clone(), entered: true, holder })
     }
 
     pub(super) fn start_shared_machines(&mut self) -> Result<()> {
-        let mut shared = self.project.assets_of(&state_machine::TYPE).filter(|machine| !state_machine::is_local(machine));
+        let mut shared =
+            self.project.assets_of(&state_machine::TYPE).filter(|machine| !state_machine::is_local(machine));
         shared.try_for_each(|machine| self.enter_start_state(machine, None))
     }
 }
@@ -99,7 +102,10 @@ impl Behaviors {
             Some(holder) if event != Event::Custom => vec![holder.index],
             Some(target) => objects.subtree(target.index),
         };
-        let alive = behaviors.into_iter().filter(|index| objects.statuses[*index as usize].life == Life::Alive).collect::<Vec<_>>();
+        let alive = behaviors
+            .into_iter()
+            .filter(|index| objects.statuses[*index as usize].life == Life::Alive)
+            .collect::<Vec<_>>();
         self.runner.listeners(context, &alive, |kind| kind == event)
     }
 }

@@ -76,7 +76,9 @@ impl Game for Context<'_> {
     }
 
     fn state(&self, holder: Option<Handle>, machine: &Id) -> Option<&Id> {
-        holder.map_or(&self.state.states, |holder| &self.state.objects.instances[holder.index as usize].states).get(machine)
+        holder
+            .map_or(&self.state.states, |holder| &self.state.objects.instances[holder.index as usize].states)
+            .get(machine)
     }
 
     fn set_state(&mut self, holder: Option<Handle>, machine: &Id, state: &Id) {

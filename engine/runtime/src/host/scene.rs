@@ -145,7 +145,10 @@ impl Scene for Context<'_> {
                     Some(value) => self.set_slot(object, slot, value),
                     None => {
                         let message = format!("{} of {} cannot be {value}.", key.name, self.name(object));
-                        warnings.push(Error::new(Code::ComponentValue, message).hint(format!("It must be {}.", kind.expectation())));
+                        warnings.push(
+                            Error::new(Code::ComponentValue, message)
+                                .hint(format!("It must be {}.", kind.expectation())),
+                        );
                     }
                 }
             }
@@ -153,7 +156,9 @@ impl Scene for Context<'_> {
                 let cell = &mut self.state.objects.instances[instance].cells[cell];
                 *cell = written(self.project, variable, cell, value, &mut warnings);
             }
-            _ => warnings.push(Error::new(Code::ComponentUnknown, format!("{} has no {}.", self.name(object), key.name))),
+            _ => {
+                warnings.push(Error::new(Code::ComponentUnknown, format!("{} has no {}.", self.name(object), key.name)))
+            }
         }
         warnings
     }

@@ -11,7 +11,7 @@ struct Line {
     key: Option<String>,
     action: Option<String>,
     pointer: Option<Point>,
-wheel: Option<f64>,
+    wheel: Option<f64>,
     value: Option<Value>,
     #[serde(default)]
     player: u32,

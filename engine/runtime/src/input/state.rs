@@ -82,7 +82,8 @@ impl InputState {
     }
 
     pub fn is_action_down(&self, action: &Action) -> bool {
-        self.set_by_name(action).abs() >= PRESSED || action.positive.iter().chain(&action.negative).any(|key| self.is_down(*key))
+        self.set_by_name(action).abs() >= PRESSED
+            || action.positive.iter().chain(&action.negative).any(|key| self.is_down(*key))
     }
 
     /// The inputs that let go of all that is held, or will be once the queue is read.
@@ -90,7 +91,8 @@ impl InputState {
         let mut ahead = self.clone();
         ahead.begin_tick(&[]);
         let keys = ahead.keys.into_keys().map(|(key, player)| Input { player, kind: InputKind::Key(key, 0.0) });
-        let actions = ahead.actions.into_keys().map(|(name, player)| Input { player, kind: InputKind::Action(name, 0.0) });
+        let actions =
+            ahead.actions.into_keys().map(|(name, player)| Input { player, kind: InputKind::Action(name, 0.0) });
         keys.chain(actions).collect()
     }
 }

@@ -77,7 +77,10 @@ impl World {
         self.apply(parse_json(json.as_bytes())?).map(drop)
     }
 
-    fn change(&mut self, apply: impl FnOnce(&mut Draft) -> Result<(LiveEdit, LiveEdit)>) -> Result<(LiveEdit, LiveEdit)> {
+    fn change(
+        &mut self,
+        apply: impl FnOnce(&mut Draft) -> Result<(LiveEdit, LiveEdit)>,
+    ) -> Result<(LiveEdit, LiveEdit)> {
         self.failure.clone().map_or(Ok(()), Err)?;
         let before = self.project.during_run(self.run_state());
         let mut draft = Draft { running: before.clone(), lasting: Project::clone(&self.project) };
@@ -86,8 +89,12 @@ impl World {
             return Err(Error::new(Code::EditRefused, "The game needs this scene.").hint("Stop it first."));
         }
         let json = serde_json::to_string(&applied).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
-        self.inputs.push(LoggedInput { tick: self.state.tick, input: Input { player: 0, kind: InputKind::Edit(json.into()) } });
-        self.take_over(&before, &draft.running, draft.lasting).inspect_err(|error| self.failure = Some(error.clone()))?;
+        self.inputs.push(LoggedInput {
+            tick: self.state.tick,
+            input: Input { player: 0, kind: InputKind::Edit(json.into()) },
+        });
+        self.take_over(&before, &draft.running, draft.lasting)
+            .inspect_err(|error| self.failure = Some(error.clone()))?;
         Ok((applied, inverse))
     }
 }

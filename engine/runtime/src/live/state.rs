@@ -15,7 +15,12 @@ impl World {
             let differing = properties.filter(|((_, value), base)| value != *base);
             let mut overrides: Bag = differing.map(|((property, value), _)| (property.key.to_owned(), value)).collect();
             let variables = objects.instances[index as usize].cells.iter().map(|value| objects.at_rest(value));
-            overrides.extend(project.deviations(asset, variables).into_iter().filter(|(name, _)| asset.public_variable(name).is_some()));
+            overrides.extend(
+                project
+                    .deviations(asset, variables)
+                    .into_iter()
+                    .filter(|(name, _)| asset.public_variable(name).is_some()),
+            );
             let [x, y, z] = objects.positions[index as usize].to_array();
             Some(Object {
                 id: record.id.clone(),
@@ -31,7 +36,11 @@ impl World {
         let shared = self.state.shared.by_asset(project).map(|(asset, values)| {
             (asset.id.clone(), project.deviations(asset, values.iter().map(|value| objects.at_rest(value))))
         });
-        RunState { scene: self.state.scene.clone(), objects: objects.walk().filter_map(describe).collect(), shared: shared.collect() }
+        RunState {
+            scene: self.state.scene.clone(),
+            objects: objects.walk().filter_map(describe).collect(),
+            shared: shared.collect(),
+        }
     }
 
     /// With disabled ones.

@@ -57,13 +57,20 @@ impl World {
         }
         programs.follow(old, &self.project);
         for (record, instance) in objects.records.iter().zip(&mut objects.instances) {
-            let Some((asset, old_cells)) = record.as_ref().and_then(|record| layouts.get_key_value(&record.asset_id)) else { continue };
-            let Some(program) = programs.of(&self.project, asset).filter(|program| program.cells != *old_cells) else { continue };
+            let Some((asset, old_cells)) = record.as_ref().and_then(|record| layouts.get_key_value(&record.asset_id))
+            else {
+                continue;
+            };
+            let Some(program) = programs.of(&self.project, asset).filter(|program| program.cells != *old_cells) else {
+                continue;
+            };
             let carried = |new: &Cell| {
                 let (old, value) = old_cells.iter().zip(&instance.cells).find(|(old, _)| old.key == new.key)?;
-                (*value != old.initial && (new.initial == Value::Null || old.initial.kind() == new.initial.kind())).then(|| value.clone())
+                (*value != old.initial && (new.initial == Value::Null || old.initial.kind() == new.initial.kind()))
+                    .then(|| value.clone())
             };
-            instance.cells = program.cells.iter().map(|cell| carried(cell).unwrap_or_else(|| cell.initial.clone())).collect();
+            instance.cells =
+                program.cells.iter().map(|cell| carried(cell).unwrap_or_else(|| cell.initial.clone())).collect();
         }
         self.behaviors.invalidate();
     }
@@ -78,7 +85,8 @@ impl Context<'_> {
         let mut indices = Vec::with_capacity(resolved.objects.len());
         for object in &resolved.objects {
             let parent = object.parent.map(|parent| indices[parent]);
-            let known = left.get(&object.id).copied().filter(|&index| objects.record(index).asset_id == object.asset_id);
+            let known =
+                left.get(&object.id).copied().filter(|&index| objects.record(index).asset_id == object.asset_id);
             indices.push(match known {
                 Some(index) => left.remove(&object.id).unwrap_or(index),
                 None => objects.insert(Record::of(object, object.id.clone()), object.position.xyz(), parent)?,
@@ -121,9 +129,12 @@ impl Context<'_> {
             let cells = &mut state.objects.instances[handle.index as usize].cells;
             cells.resize(cells.len().max(asset.variables.len()), Value::Null);
             for (variable, cell) in asset.variables.iter().zip(cells) {
-                match versions.changed(asset, Some(id), variable).filter(|_| !variable.private || *cell == Value::Null) {
+                match versions.changed(asset, Some(id), variable).filter(|_| !variable.private || *cell == Value::Null)
+                {
                     Some(value) => *cell = alive(value),
-                    None if !was_declared_so || variable.struct_type.is_some() => *cell = variable.conform(project, cell),
+                    None if !was_declared_so || variable.struct_type.is_some() => {
+                        *cell = variable.conform(project, cell)
+                    }
                     None => {}
                 }
             }
@@ -133,7 +144,8 @@ impl Context<'_> {
             Some(values[declared.variables.iter().position(|old| old.name == variable.name)?].clone())
         };
         let values_of = |asset: &Asset| {
-            let value = |variable| versions.changed(asset, None, variable).map(alive).or_else(|| old_values(asset, variable));
+            let value =
+                |variable| versions.changed(asset, None, variable).map(alive).or_else(|| old_values(asset, variable));
             asset.variables.iter().map(|variable| variable.kind.coerce(&value(variable).unwrap_or_default())).collect()
         };
         state.shared = Shared(project.assets_of(&variables::TYPE).map(values_of).collect());

@@ -2,9 +2,11 @@
 
 use crate::World;
 use pinwheel_model::types::{behavior, state_machine};
-use pinwheel_model::{Asset, Handle, Id, PortRef, Trace, Value};
+use pinwheel_model::{Asset, Handle, Id, PortKind, PortRef, Trace, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Long enough for the eye to catch an edge that fired once.
+const GLOW_TICKS: u64 = 15;
 /// A longer list or text is summed up, as the graph has no room for it anyway.
 const MAX_TRACED_WEIGHT: u32 = 32;
 
@@ -30,7 +32,10 @@ impl World {
         let objects = &self.state.objects;
         let root = self.watch.object.as_ref().and_then(|id| objects.walk().find(|object| object.record.id == *id));
         let below = root.into_iter().flat_map(|root| objects.subtree(root.index));
-        below.filter(|&index| objects.record(index).asset_type.is(&behavior::TYPE)).map(|index| objects.handle(index)).collect()
+        below
+            .filter(|&index| objects.record(index).asset_type.is(&behavior::TYPE))
+            .map(|index| objects.handle(index))
+            .collect()
     }
 
     pub(crate) fn follow_watched_object(&mut self) {
@@ -46,10 +51,14 @@ impl World {
     }
 
     pub fn trace(&self) -> Trace {
-        let mut newest = BTreeMap::<&PortRef, &(u64, Value)>::new();
+        let (mut fired, mut newest) = (BTreeSet::new(), BTreeMap::<&PortRef, &(u64, Value)>::new());
         for compiled in &self.behaviors.runner.programs.compiled {
-            for (port, passed) in compiled.program.probes.iter().zip(&compiled.machine.trace) {
+            for ((port, kind), passed) in compiled.program.probes.iter().zip(&compiled.machine.trace) {
                 let Some(passed) = passed else { continue };
+                if *kind == PortKind::Exec {
+                    fired.extend((self.state.tick < passed.0 + GLOW_TICKS).then(|| port.clone()));
+                    continue;
+                }
                 let known = newest.entry(port).or_insert(passed);
                 *known = if passed.0 >= known.0 { passed } else { known };
             }
@@ -61,7 +70,8 @@ impl World {
         let machine = self.watch.graph.as_ref().and_then(|id| self.project.asset_of(&state_machine::TYPE, id));
         Trace {
             graph: self.watch.graph.clone(),
-            outputs: newest.into_iter().map(|(port, (tick, value))| (port.clone(), *tick, brief(value))).collect(),
+            fired,
+            values: newest.into_iter().map(|(port, (_, value))| (port.clone(), brief(value))).collect(),
             states: machine.map(|machine| self.current_states(machine)).unwrap_or_default(),
         }
     }
@@ -75,15 +85,24 @@ impl World {
             return current(&self.state.states).map(|state| (state, true)).into_iter().collect();
         }
         let names_machine = |source: &Id| {
-            let mut values = self.project.asset(source).into_iter().flat_map(|asset| asset.graph.nodes()).flat_map(|node| node.values.values());
+            let mut values = self
+                .project
+                .asset(source)
+                .into_iter()
+                .flat_map(|asset| asset.graph.nodes())
+                .flat_map(|node| node.values.values());
             values.any(|value| *value.text() == *machine.id)
         };
         let compiled = self.behaviors.runner.programs.compiled.iter();
-        let users = BTreeSet::from_iter(compiled.filter(|it| it.program.sources.iter().any(names_machine)).map(|it| &it.asset));
+        let users =
+            BTreeSet::from_iter(compiled.filter(|it| it.program.sources.iter().any(names_machine)).map(|it| &it.asset));
         let (objects, watched, mut states) = (&self.state.objects, self.watched_behaviors(), BTreeMap::new());
         for object in objects.walk_active() {
             let own = &objects.instances[object.index as usize].states;
-            if let Some(state) = (own.contains_key(&machine.id) || users.contains(&object.record.asset_id)).then(|| current(own)).flatten() {
+            if let Some(state) = (own.contains_key(&machine.id) || users.contains(&object.record.asset_id))
+                .then(|| current(own))
+                .flatten()
+            {
                 *states.entry(state).or_default() |= watched.contains(&objects.handle(object.index));
             }
         }

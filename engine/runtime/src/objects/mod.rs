@@ -142,7 +142,9 @@ impl Objects {
 
     pub fn value(&self, index: u32, slot: Slot) -> Value {
         let mut transform = self.transforms[index as usize].into_iter().flat_map(placeable::transform_values);
-        transform.find(|(own, _)| *own == slot).map_or_else(|| self.record(index).values[slot].clone(), |(_, value)| value)
+        transform
+            .find(|(own, _)| *own == slot)
+            .map_or_else(|| self.record(index).values[slot].clone(), |(_, value)| value)
     }
 
     /// Takes a value that fits the property, and answers whether anything changed.
@@ -244,7 +246,9 @@ impl Objects {
         for parent in bereaved {
             match parent {
                 None => self.top_level.retain(is_kept),
-                Some(parent) => self.records[parent as usize].iter_mut().for_each(|record| record.children.retain(is_kept)),
+                Some(parent) => {
+                    self.records[parent as usize].iter_mut().for_each(|record| record.children.retain(is_kept))
+                }
             }
         }
         self.structure_version += 1;
@@ -273,7 +277,8 @@ impl Objects {
         const LONGEST_GLIDE: f64 = 64.0;
         let (old, cuts) = (self.positions[index as usize], &mut self.cuts[index as usize]);
         let new = bounded(position, old);
-        *cuts = cuts.wrapping_add((new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE).into());
+        *cuts =
+            cuts.wrapping_add((new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE).into());
         self.positions[index as usize] = new;
     }
 
@@ -286,7 +291,7 @@ impl Objects {
             return child(ancestor_pose, index);
         }
         let chain: Vec<_> = self.lineage(index).take_while(|&index| Some(index) != ancestor).collect();
-chain.into_iter().rev().fold(ancestor_pose, child)
+        chain.into_iter().rev().fold(ancestor_pose, child)
     }
 
     pub fn world_pose(&self, index: u32) -> Pose {

@@ -26,8 +26,8 @@ pub(crate) struct Physics {
     owners: Vec<Handle>,
     colliders: BTreeMap<Handle, Collider>,
     seen_version: Option<u64>,
-/// The game time that has not been simulated yet, in ticks.
-backlog: f64,
+    /// The game time that has not been simulated yet, in ticks.
+    backlog: f64,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use super::{Body, Collider, Physics, Placement, isometry};
 use crate::objects::Objects;
 use pinwheel_logic::Handle;
-use pinwheel_model::{Slot, Value};
 use pinwheel_model::types::{collider, rigidbody};
+use pinwheel_model::{Slot, Value};
 use rapier2d::prelude::{CoefficientCombineRule, ColliderBuilder, RigidBodyBuilder};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,7 +1,7 @@
 use crate::physics::{add_box, with_floor};
 use crate::*;
+use pinwheel_model::Project;
 use pinwheel_model::types::container;
-use pinwheel_model::{Code, Project};
 use std::sync::Arc;
 
 /// A leaning pile, on which Space drops a crate at a random place.
@@ -44,7 +44,7 @@ fn a_restored_world_and_a_replayed_log_repeat_the_run() {
     let replay = |seed| {
         let mut replayed = World::new(pile(), None, seed).unwrap();
         for logged in restored.input_log() {
-            replayed.input(logged.input).unwrap();
+            replayed.input(logged.input.clone()).unwrap();
             step(&mut replayed, 1);
         }
         replayed.hash()

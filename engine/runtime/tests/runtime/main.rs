@@ -1,12 +1,19 @@
+mod calls;
 mod determinism;
+mod input;
+mod lifecycle;
+mod limits;
+mod live;
 mod nodes;
 mod physics;
 mod pointers;
+mod shared;
+mod states;
 
-use pinwheel_examples::{Builder, GraphBuilder};
-use pinwheel_model::Id;
-use pinwheel_model::types::behavior;
+use pinwheel_examples::Builder;
+use pinwheel_model::{Code, Edit, Id, Value, ValueKind, Variable};
 use pinwheel_runtime::{Input, World};
+use serde_json::json;
 
 fn start(game: Builder) -> World {
     World::new(game.project.into(), None, 0).unwrap()
@@ -17,7 +24,7 @@ fn step(world: &mut World, ticks: u32) {
 }
 
 fn key(world: &mut World, name: &str, down: bool) {
-    world.input(Input::key(name, down, 0).unwrap()).unwrap();
+    world.input(Input::key(name, down.into(), 0).unwrap()).unwrap();
 }
 
 fn number(world: &World, pointer: &str) -> f64 {
@@ -28,29 +35,26 @@ fn logged(world: &mut World) -> String {
     world.take_console().into_iter().map(|line| line.text).collect::<Vec<_>>().join(" ")
 }
 
-/// Places a behavior written as statements: `name = type key:value …` makes a node, and `a.port > b.port` a wire.
-fn script(game: &mut Builder, owner: Option<&Id>, source: &str) {
-    let mut graph: GraphBuilder = game.graph(&behavior::TYPE, "Logic");
-    let mut nodes = std::collections::BTreeMap::new();
-    for statement in source.split(';') {
-        match statement.split_whitespace().collect::<Vec<_>>()[..] {
-            [name, "=", node_type, ref values @ ..] => {
-                let parse = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| text.into());
-                let values: Vec<_> = values
-                    .iter()
-                    .map(|pair| pair.split_once(':').unwrap())
-                    .map(|(key, text)| (key, parse(text)))
-                    .collect();
-                nodes.insert(name, graph.node(node_type, [0.0; 2], &values));
-            }
-            [from, ">", to] => {
-                let ((from, output), (to, input)) =
-                    (from.split_once('.').unwrap_or((from, "out")), to.split_once('.').unwrap_or((to, "in")));
-                graph.wire(&nodes[from], output, &nodes[to], input);
-            }
-            _ => panic!("cannot read {statement:?}"),
-        }
-    }
-    let asset = graph.asset;
-    game.place(&asset, owner, [0.0; 2]);
+/// What the next ticks log.
+fn heard(world: &mut World, ticks: u32) -> String {
+    step(world, ticks);
+    logged(world)
+}
+
+fn tap(world: &mut World, name: &str) {
+    [true, false].into_iter().for_each(|down| key(world, name, down));
+}
+
+/// Places a new behavior called Logic, and answers the object.
+fn script(game: &mut Builder, owner: Option<&Id>, source: &str) -> Id {
+    let asset = game.behavior("Logic", source);
+    game.place(&asset, owner, [0.0; 2])
+}
+
+/// Statements by which each event logs its label.
+fn says(events: &[(&str, &str)]) -> String {
+    events
+        .iter()
+        .map(|(name, event)| format!("{name} = {event}; say{name} = log message:{name}; {name} > say{name};"))
+        .collect()
 }

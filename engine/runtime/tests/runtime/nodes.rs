@@ -1,19 +1,119 @@
 use crate::*;
-use pinwheel_model::types::{camera, container, rigidbody, sprite};
-use pinwheel_model::{Code, Edit};
+use pinwheel_model::types::{camera, container, rigidbody, scene, sprite};
 
-/// A graph after `go = on_start; log = log`, and what it logs in two ticks with W and Right held for the first.
+/// A node, one of its outputs, and how that prints. `list` is [1, 2, "a"] and `point` is {x: 1, y: 2}.
+#[rustfmt::skip]
+const VALUES: &[(&str, &str, &str)] = &[
+    ("number value:2.5", "value", "2.5"),
+    ("text value:hi", "value", "hi"),
+    ("boolean value:true", "value", "true"),
+    ("color value:#000102", "value", "258"),
+    ("texture value:gone", "value", "gone"),
+    ("statemachine value:@Mood; c = current_state; n.value > c.machine", "c.name", "Calm"),
+    ("scene value:@Next", "value", "Next"),
+    ("asset value:@Crate", "value", "Crate"),
+    (r#"list value:[1,{"$color":255},{"a":[true]}]"#, "value", "[1, #0000ff, {a: [true]}]"),
+    ("add a:2 b:3", "result", "5"),
+    ("subtract a:2 b:3", "result", "-1"),
+    ("multiply a:2 b:3", "result", "6"),
+    ("divide a:3 b:2", "result", "1.5"),
+    ("divide a:3", "result", "0"),
+    ("modulo a:-1 b:3", "result", "2"),
+    ("modulo a:5", "result", "0"),
+    ("min a:2 b:3", "result", "2"),
+    ("max a:2 b:3", "result", "3"),
+    ("abs value:-2", "result", "2"),
+    ("sign value:-7", "result", "-1"),
+    ("sign", "result", "0"),
+    ("sqrt value:9", "result", "3"),
+    ("sqrt value:-9", "result", "0"),
+    ("pow a:2 b:10", "result", "1024"),
+    ("pow a:-1 b:0.5", "result", "0"),
+    ("clamp value:7 max:5", "result", "5"),
+    ("clamp value:-7", "result", "0"),
+    ("floor value:-1.5", "result", "-2"),
+    ("ceil value:1.2", "result", "2"),
+    ("round value:2.5", "result", "3"),
+    ("lerp a:10 b:20", "result", "15"),
+    ("lerp ease:in", "result", "0.25"),
+    ("lerp ease:out", "result", "0.75"),
+    ("lerp ease:inOut t:0.25", "result", "0.125"),
+    ("sin degrees:90", "result", "1"),
+    ("cos degrees:180", "result", "-1"),
+    ("tan degrees:45; r = round; n.result > r.value", "r.result", "1"),
+    ("tan degrees:90", "result", "0"),
+    ("atan2 y:1", "result", "90"),
+    ("length x:3 y:4", "result", "5"),
+    ("distance x1:1 x2:4 y2:4", "result", "5"),
+    ("dot x1:1 y1:2 x2:3 y2:4", "result", "11"),
+    ("normalize y:-5", "y", "-1"),
+    ("normalize", "x", "0"),
+    ("formula formula:speed*cos(angle)+2 $speed:3 $angle:180", "result", "-1"),
+    ("compare a:1 b:2", "result", "true"),
+    ("compare a:1 b:1.0000000001", "result", "false"),
+    ("compare a:1 b:1.0000000001 test:equal", "result", "true"),
+    ("equals a:1 b:1.0000000001", "result", "true"),
+    (r#"equals a:1 b:"1""#, "result", "false"),
+    (r#"equals; l = list value:[1,2,"a"]; l.value > n.a; list.value > n.b"#, "result", "true"),
+    ("and a:true", "result", "false"),
+    ("and a:true b:true", "result", "true"),
+    ("or b:true", "result", "true"),
+    ("or", "result", "false"),
+    ("not", "result", "true"),
+    ("select ifTrue:a ifFalse:b", "result", "b"),
+    ("select condition:true ifTrue:a ifFalse:b", "result", "a"),
+    (r#"first_not_empty b:"" c:0"#, "result", "0"),
+    ("to_text value:1.256 decimals:2", "text", "1.26"),
+    (r#"to_number text:"1e2""#, "number", "100"),
+    ("to_number text:x", "valid", "false"),
+    ("join_text a:a b:1 c:true", "text", "a1true"),
+    ("substring text:höhle start:1 length:2", "text", "öh"),
+    ("find_text text:höhle search:l", "index", "3"),
+    ("find_text text:a search:b", "index", "-1"),
+    ("fill count:2 item:x", "list", "[x, x]"),
+    ("count; list.value > n.list", "count", "3"),
+    ("count", "count", "0"),
+    ("item_at index:2; list.value > n.list", "item", "a"),
+    ("item_at index:3; list.value > n.list", "found", "false"),
+    ("set_item index:1 item:9; list.value > n.list; j = join_lists; n.list > j.a; list.value > j.b", "j.list", "[1, 9, a, 1, 2, a]"),
+    ("add_item item:4; list.value > n.list", "list", "[1, 2, a, 4]"),
+    ("sub_list start:1 count:1; list.value > n.list", "list", "[2]"),
+    ("index_of item:a; list.value > n.list", "index", "2"),
+    (r#"pack; n declares a:1 b:"t""#, "struct", "{a: 1, b: t}"),
+    ("expand; n declares y:0; point.struct > n.struct", "$y", "2"),
+    ("self", "object", "Logic"),
+    ("owner", "object", "Hero"),
+    ("parent", "object", "Parent"),
+    ("object_by_name name:Off", "object", "Off"),
+    ("objects_by_name name:Twin", "objects", "[Twin, Twin, Twin]"),
+    ("child_by_name name:Twin; top.object > n.target; p = parent; n.object > p.target", "p.object", "Parent"),
+    ("children; top.object > n.target", "objects", "[Hero, Twin]"),
+    ("children recursive:true; top.object > n.target", "objects", "[Hero, Body, Twin, Logic, Twin]"),
+    ("children_by_name name:Twin; top.object > n.target", "objects", "[Twin, Twin]"),
+    ("objects_of_asset asset:@Camera", "objects", "[Camera]"),
+    ("name_of", "name", "Hero"),
+    ("is_asset asset:@Hero", "result", "true"),
+    ("is_asset asset:@Crate", "result", "false"),
+    ("is_enabled", "result", "true"),
+    ("is_enabled; o = object_by_name name:Off; o.object > n.target", "result", "false"),
+    ("has_tag tag:player", "result", "true"),
+    ("has_tag tag:play", "result", "false"),
+    ("objects_with_tag tag:solid", "objects", "[Parent, Hero, Twin]"),
+    ("nearest_with_tag tag:solid", "object", "Parent"),
+    ("nearest_with_tag tag:solid", "distance", "10"),
+    ("properties picks:width", "$width", "64"),
+    ("properties objectType:any picks:x", "$x", "5"),
+    ("is_game_paused", "paused", "false"),
+    ("time_scale", "scale", "1"),
+    ("current_state machine:@Mood", "name", "Calm"),
+    ("is_in_state machine:@Mood", "$@Calm", "true"),
+    ("is_in_state machine:@Mood", "$@Angry", "false"),
+];
+
+/// A graph after `go = on_start; log = log`, and what it logs in two ticks.
+/// W, Right and the left mouse button are held for the first, in which the wheel turns too.
 #[rustfmt::skip]
 const CASES: &[(&str, &str)] = &[
-    ("go > log; n = number value:2.5; n.value > log.message", "2.5"),
-    ("go > log; n = add a:2 b:3; n.result > log.message", "5"),
-    ("go > log; n = subtract a:2 b:3; n.result > log.message", "-1"),
-    ("go > log; n = multiply a:2 b:3; n.result > log.message", "6"),
-    ("go > log; n = divide a:3 b:2; n.result > log.message", "1.5"),
-    ("go > log; n = divide a:3; n.result > log.message", "0"),
-    ("go > log; n = compare a:1 b:2; n.result > log.message", "true"),
-    ("go > log; n = compare a:1 b:1.0000000001; n.result > log.message", "false"),
-    ("go > log; n = compare a:1 b:1.0000000001 test:equal; n.result > log.message", "true"),
     ("go > log; n = random min:4 max:5; low = compare test:greaterOrEqual b:4; n.result > low.a; low.result > log.message", "true"),
     ("go > log; n = random; zero = subtract; n.result > zero.a; n.result > zero.b; zero.result > log.message", "0"),
     ("up = on_update; up > log; n = time; m = multiply b:60; n.seconds > m.a; m.result > log.message", "1 2"),
@@ -25,7 +125,7 @@ const CASES: &[(&str, &str)] = &[
     ("up = on_update; up > log; n = key_is_down key:W; n.down > log.message", "true false"),
     ("up = on_update; up > log; n = axis_input; n.x > log.message", "1 0"),
     ("go > log; n = axis_input up:W; n.y > log.message", "-0.7071067811865475"),
-    ("go > log; n = mouse_position; n.x > log.message", "-100"),
+    ("go > log; n = mouse_position; n.x > log.message", "110"),
     ("go > log; n = self; n.object > log.message", "Logic"),
     ("go > log; n = owner; n.object > log.message", "Hero"),
     ("go > log; n = get_position; n.x > log.message", "5"),
@@ -39,96 +139,107 @@ const CASES: &[(&str, &str)] = &[
     ("m = spawn asset:Crate x:7; go > m; m > log; o = object_by_name name:Lid; n = get_position; o.object > n.target; n.worldX > log.message", "8"),
     ("m = spawn asset:Crate; go > m; m > log; m.object > log.message; up = on_update; up > log", "Crate  "),
     ("m = destroy; up = on_update; up > m; m > log; o = object_by_name name:Hero; o.object > log.message", ""),
+    ("e = on_enable; go > log; b = log message:enabled; e > b", " enabled"),
+    ("e = on_disable; e > log; p = properties picks:enabled sets:enabled $enabled:false; up = on_update; up > p; n = time; m = multiply b:60; n.seconds > m.a; m.result > log.message", "1"),
+    ("e = on_destroy; e > log; d = destroy; go > d; o = owner; o.object > log.message", "Hero"),
+    ("e = on_timer interval:0.025; e > log; m = multiply b:120; e.late > m.a; m.result > log.message", "1"),
+    ("e = on_action action:jump; a = log message:pressed; b = log message:held; c = log message:released; e.pressed > a; e.held > b; e.released > c", "pressed held released"),
+    ("up = on_update; up > log; n = action_value action:jump; n.value > log.message", "1 0"),
+    ("e = on_click; e > log; e.x > log.message", "110"),
+    ("e = on_click button:right; e > log", ""),
+    ("e = on_mouse_wheel; e > log; e.delta > log.message", "2"),
+    ("up = on_update; up > log; n = mouse_button; n.down > log.message", "true false"),
+    ("go > log; n = is_hovered; n.hovered > log.message", "true"),
+    ("go > log; n = is_hovered; o = object_by_name name:Camera; o.object > n.target; n.hovered > log.message", "false"),
+    ("s = send_event name:hit value:7; go > s; after = log message:sent; s > after; e = on_event name:hit; e > log; e.value > log.message; other = on_event; other > after", "sent 7"),
+    ("n = repeat count:3; go > n; n.body > log; m = multiply b:2; n.index > m.a; m.result > log.message; d = log message:done; n.done > d", "0 2 4 done"),
+    ("n = for_each; l = list value:[5,6,7]; l.value > n.list; go > n; n.body > log; n.item > log.message; c = compare test:equal b:1; n.index > c.a; c.result > n.break; d = log message:done; n.done > d", "5 6 done"),
+    ("up = on_update; n = once; up > n; a = log message:once; n > a", "once"),
+    ("up = on_update; n = once; up > n; a = log message:again; n > a; a > n.reset", "again again"),
+    ("up = on_update; n = cooldown; up > n; a = log message:ready; b = log message:cooling; n.ready > a; n.cooling > b", "ready cooling"),
+    ("n = wait seconds:0.03; m = spawn asset:@Crate; go > m; m > n; n > log; t = time; j = join_text; m.object > j.a; x = multiply b:60; t.seconds > x.a; x.result > j.b; j.text > log.message", "Crate2"),
+    ("n = tween property:width seconds:0.0333333333333 $to:0; go > n; up = on_update; up > log; p = properties picks:width; r = round; p.$width > r.value; r.result > log.message; d = log message:done; n.done > d", "32 done 0"),
+    ("n = tween property:color seconds:0.0333333333333333 $to:#010101; go > n; up = on_update; up > log; p = properties picks:color; p.$color > log.message", "8421504 65793"),
+    ("var a:1 b:2; v = variables picks:a,b sets:a,b; v.$a > v.$b; v.$b > v.$a; go > v; v > log; j = join_text; v.$a > j.a; v.$b > j.b; j.text > log.message", "21"),
+    ("p = properties picks:rotation,height sets:rotation,height $rotation:30 $height:7; go > p; p > log; j = join_text; p.$rotation > j.a; p.$height > j.b; j.text > log.message", "307"),
+    ("m = move_toward x:200 speed:20; go > m; m > log; n = get_position; n.worldX > log.message", "130"),
+    ("m = move_toward x:112; go > m; m > log; m.arrived > log.message", "true"),
+    ("m = look_at x:110 y:50; go > m; m > log; p = properties picks:rotation; p.$rotation > log.message", "90"),
+    ("c = run_behavior behavior:@Double $n:4; go > c; c > log; c.$twice > log.message", "8"),
+    ("n = state_branch machine:@Mood; go > n; a = log message:calm; b = log message:else; n.@Calm > a; n.else > b", "calm"),
+    ("n = state_branch machine:@Mood; go > n; b = log message:else; n.@Angry > log; n.else > b", "else"),
+    ("n = set_state machine:@Mood; go > n.@Angry; n > log; c = current_state machine:@Mood; c.name > log.message", "Angry"),
+    ("n = set_state_by_name machine:@Mood name:Angry; go > n; n > log; c = current_state machine:@Mood; c.name > log.message", "Angry"),
+    ("n = set_state_by_name machine:@Mood name:Sad; go > n; a = log message:none; n.notFound > a", "none"),
+    ("n = state_transition machine:@Mood transition:poke; go > n; x = on_state_exited machine:@Mood; e = on_state_entered machine:@Mood; a = log message:left; b = log message:angry; x.@Calm > a; e.@Angry > b", "left angry"),
+    ("n = load_scene scene:@Next; go > n; a = log message:old; up = on_update; up > a", "old next"),
+    ("n = restart_game; go > n; a = log message:again; n > a", "again again"),
+    ("n = stop_game; up = on_update; up > n; a = log message:last; n > a", "last"),
+    ("n = pause_game; up = on_update; up > n; n > log; p = is_game_paused; p.paused > log.message", "true"),
+    ("n = pause_game; r = resume_game; up = on_update; up > n; n > r; r > log; p = is_game_paused; p.paused > log.message", "false false"),
+    ("n = set_time_scale scale:0.5; up = on_update; up > n; n > log; m = multiply b:60; up.dt > m.a; m.result > log.message", "1 0.5"),
 ];
 
-fn world_with(source: &str) -> World {
+pub fn world_with(source: &str) -> World {
     let mut game = Builder::new("Test");
-    let (main, crate_id) = (game.holder.clone(), Id::from("Crate"));
-    game.apply(Edit::add_asset(&crate_id, &container::TYPE, "Crate"));
-    game.holder = crate_id;
+    let main = game.holder.clone();
+    for (id, asset_type) in [("Crate", &container::TYPE), ("Next", &scene::TYPE)] {
+        game.apply(Edit::add_asset(&id.into(), asset_type, id));
+    }
+    game.holder = "Crate".into();
     game.object(&sprite::TYPE, "Lid", None, [1.0, 0.0], &[]);
+    game.holder = "Next".into();
+    script(&mut game, None, &says(&[("next", "on_start")]));
     game.holder = main;
+    crate::input::bind(&mut game, "jump", &["W"], &[]);
+    game.state_machine("Mood", &["Calm", "Angry"], &[["Calm", "poke", "Angry"]]);
+    game.behavior("Double", crate::calls::DOUBLE);
     game.object(&camera::TYPE, "Camera", None, [10.0, 0.0], &[("zoom", 2.into())]);
-    let parent = game.object(&sprite::TYPE, "Parent", None, [100.0, 0.0], &[("scale", 2.into())]);
-    let hero = game.object(&sprite::TYPE, "Hero", Some(&parent), [5.0, 0.0], &[]);
-    game.object(&rigidbody::TYPE, "Body", Some(&hero), [0.0; 2], &[]);
+    let solid = || ("tags", "solid".into());
+    game.object(&sprite::TYPE, "Off", None, [110.0, 0.0], &[("enabled", false.into()), solid()]);
+    let parent = game.object(&sprite::TYPE, "Parent", None, [100.0, 0.0], &[("scale", 2.into()), solid()]);
+    let hero = game.object(&sprite::TYPE, "Hero", Some(&parent), [5.0, 0.0], &[("tags", "player, solid".into())]);
+    game.object(&rigidbody::TYPE, "Body", Some(&hero), [0.0; 2], &[("gravityScale", 0.into())]);
+    for (above, tags) in [(Some(&hero), ""), (Some(&parent), ""), (None, "solid")] {
+        game.object(&sprite::TYPE, "Twin", above, [0.0; 2], &[("tags", tags.into())]);
+    }
     script(&mut game, Some(&hero), &format!("go = on_start; log = log; {source}"));
     start(game)
 }
 
+fn cases() -> impl Iterator<Item = (String, &'static str)> {
+    const GIVEN: &str = r#"list = list value:[1,2,"a"]; point = pack; point declares x:1 y:2; top = parent"#;
+    let values = VALUES.iter().map(|(node, output, printed)| {
+        let output = if output.contains('.') { output.to_string() } else { format!("n.{output}") };
+        (format!("go > log; {GIVEN}; n = {node}; {output} > log.message"), *printed)
+    });
+    values.chain(CASES.iter().map(|(source, logged)| (source.to_string(), *logged)))
+}
+
 #[test]
 fn each_node_has_its_effect() {
-    for (source, expected) in CASES {
-        let mut world = world_with(source);
-        world.input(Input::pointer(100.0, 0.0, 0).unwrap()).unwrap();
-        ["W", "Right"].into_iter().for_each(|name| key(&mut world, name, true));
+    let mut wrong = Vec::new();
+    for (source, expected) in cases() {
+        let mut world = world_with(&source);
+        world.input(Input::pointer(520.0, 180.0, 0).unwrap()).unwrap();
+        world.input(Input::wheel(2.0, 0).unwrap()).unwrap();
+        ["W", "Right", "MouseLeft"].into_iter().for_each(|name| key(&mut world, name, true));
         step(&mut world, 1);
         world.release_keys();
-        step(&mut world, 1);
-        assert_eq!(logged(&mut world), *expected, "{source}");
+        let logged = heard(&mut world, 1);
+        wrong.extend((logged != expected).then(|| format!("{source}\n  logs {logged:?}, not {expected:?}")));
     }
-    let words: Vec<_> = CASES.iter().flat_map(|(source, _)| source.split([' ', ';'])).chain(["on_start"]).collect();
-    assert_eq!(
-        pinwheel_logic::node_specs().find(|spec| !words.contains(&spec.id)).map(|spec| spec.id),
-        None,
-        "a node has no case"
-    );
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
-fn events_go_by_kind_then_order_then_hierarchy_then_creation_and_skip_the_disabled() {
-    let mut game = Builder::new("Test");
-    let off = game.object(&sprite::TYPE, "Off", None, [0.0; 2], &[("enabled", false.into())]);
-    let says =
-        |name: &str, event: &str| format!("{name} = {event}; say{name} = log message:{name}; {name} > say{name}");
-    script(&mut game, None, &[says("e", "on_update"), says("f", "on_update"), says("c", "on_key_up")].join(";"));
-    script(&mut game, Some(&off), &says("never", "on_update"));
-    script(
-        &mut game,
-        None,
-        &[says("g", "on_update"), says("d", "on_update order:-1"), says("b", "on_key_down"), says("a", "on_start")]
-            .join(";"),
-    );
-    let mut world = start(game);
-    [true, false].into_iter().for_each(|down| key(&mut world, "Space", down));
-    step(&mut world, 1);
-    assert_eq!(logged(&mut world), "a b c d e f g");
-}
-
-#[test]
-fn a_broken_graph_ends_the_run_with_an_error_on_its_node() {
-    let fan_out: String = (0..20)
-        .map(|n| format!("s{n} = sequence;"))
-        .chain((0..19).map(|n| format!("s{n}.then1 > s{0}; s{n}.then2 > s{0};", n + 1)))
-        .collect();
-    for (source, words) in
-        [("go > log; log > log".to_owned(), "1000 nodes deep"), (fan_out + "go > s0", "100000 steps")]
-    {
-        let mut world = world_with(&source);
-        let error = world.step().unwrap_err();
-        assert!(
-            error.code == Code::GraphRunaway
-                && error.message.contains(words)
-                && error.path.as_ref().unwrap().contains("/nodes/"),
-            "{error}"
-        );
-        assert_eq!(world.step(), Err(error));
+fn each_node_has_a_case_and_help() {
+    let sources =
+        Vec::from_iter(cases().map(|(source, _)| source).chain([crate::calls::DOUBLE.into(), "go = on_start".into()]));
+    let statements = sources.iter().flat_map(|source| source.split(';'));
+    let used = Vec::from_iter(statements.filter_map(|statement| statement.split_once(" = ")?.1.split(' ').next()));
+    for spec in pinwheel_logic::node_specs() {
+        assert!(used.contains(&spec.id), "{} has no case", spec.id);
+        assert!(spec.help.len() > 8 && spec.help.ends_with('.'), "{} has no help", spec.id);
     }
-    let mut game = Builder::new("Test");
-    script(&mut game, None, "go = on_start; log = log; go > log; n = add; n.result > n.a; n.result > log.message");
-    assert_eq!(World::new(game.project.clone().into(), None, 0).err().unwrap().code, Code::Cycle);
-    game.apply(Edit::remove(&game.holder));
-    assert_eq!(World::new(game.project.into(), None, 0).err().unwrap().code, Code::SceneMissing);
-}
-
-#[test]
-fn infinity_never_reaches_a_position() {
-    let squares: String =
-        (1..8).map(|n| format!("n{n} = multiply; n{0}.result > n{n}.a; n{0}.result > n{n}.b;", n - 1)).collect();
-    let mut world = world_with(&format!(
-        "n0 = add a:1e9; {squares} m = move; v = set_velocity; go > m; m > v; n7.result > m.dx; n7.result > v.y"
-    ));
-    step(&mut world, 5);
-    assert_eq!(number(&world, "/Hero/position/x"), 5.0);
-    assert!(number(&world, "/Hero/position/y").is_finite());
 }

@@ -1,5 +1,4 @@
 use crate::*;
-use pinwheel_model::Value;
 use pinwheel_model::types::{collider, rigidbody, sprite};
 
 type Values<'a> = &'a [(&'a str, Value)];

@@ -1,7 +1,5 @@
 use crate::*;
-use pinwheel_model::Code;
 use pinwheel_model::types::sprite;
-use serde_json::json;
 
 #[test]
 fn an_object_is_found_by_handle_id_or_unique_name() {
@@ -21,8 +19,9 @@ fn an_object_is_found_by_handle_id_or_unique_name() {
     let cases = [
         ("/a~1b~0c/position".to_owned(), Ok(json!({ "x": 3, "y": 4, "z": 0 }))),
         (format!("/{odd}/width"), Ok(json!(9))),
-        ("/#1.1/name".into(), Ok(json!("Twin"))),
-        ("/#1/name".into(), Err(Code::EntityStale)),
+        ("/spawn-1/name".into(), Ok(json!("Twin"))),
+        ("/#4/name".into(), Ok(json!("Twin"))),
+        ("/#0/name".into(), Err(Code::EntityStale)),
         ("/#99".into(), Err(Code::EntityUnknown)),
         ("/Doomed".into(), Err(Code::EntityUnknown)),
         ("/Twin/width".into(), Err(Code::EntityAmbiguous)),

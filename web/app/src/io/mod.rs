@@ -2,9 +2,11 @@
 
 pub mod api;
 pub mod drafts;
+pub mod gamepad;
 pub mod health;
 pub mod play;
 pub mod resources;
+pub mod savegame;
 pub mod saving;
 pub mod transfer;
 

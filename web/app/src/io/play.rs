@@ -1,10 +1,11 @@
+use super::{gamepad, savegame};
 use crate::{dom, ui::Ui};
 use futures_channel::mpsc::{UnboundedSender, unbounded};
 use futures_util::future::{Either, select};
 use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::{Message, futures::WebSocket};
 use pinwheel_editor::Editor;
-use pinwheel_proto::{PlayReply, PlayRequest};
+use pinwheel_proto::{PlayReply, PlayRequest, PlayStart, play_request};
 use prost::Message as _;
 use std::cell::RefCell;
 
@@ -22,32 +23,44 @@ impl Socket {
     }
 }
 
-pub fn connect(ui: Ui) {
+pub fn connect(ui: Ui, start: PlayStart) {
     let origin = sycamore::web::window().location().origin().unwrap_or_default();
     let Ok(mut socket) = WebSocket::open(&format!("{}/api/play", origin.replacen("http", "ws", 1))) else {
         return ui.update(Editor::connection_lost);
     };
     let (sender, mut requests) = unbounded();
     ui.io.socket.0.replace(Some(sender.clone()));
+    let start = PlayStart { saved_json: Some(savegame::to_json(&savegame::load(ui))), ..start };
+    ui.io.socket.send(PlayRequest { kind: Some(play_request::Kind::Start(start)) });
     wasm_bindgen_futures::spawn_local(async move {
+        let polling = gamepad::poll(ui);
         loop {
             match select(requests.next(), socket.next()).await {
                 Either::Left((Some(request), _)) => drop(socket.send(Message::Bytes(request.encode_to_vec())).await),
-                Either::Right((Some(Ok(Message::Bytes(bytes))), _)) if !sender.is_closed() => {
-                    let Ok(reply) = PlayReply::decode(&*bytes) else { break };
-                    let has_ended = ui.update_live(|editor| {
-                        editor.receive(reply, dom::now_ms());
-                        editor.run.is_none()
-                    });
-                    if has_ended {
-                        return ui.update(|_| ());
-                    }
-                }
-                _ => break,
+                Either::Left((None, _)) => break,
+                Either::Right((message, _)) => match reply_in(message) {
+                    Some(reply) => receive(ui, reply, sender.is_closed()),
+                    None if sender.is_closed() => return,
+                    None => return ui.update(Editor::connection_lost),
+                },
             }
         }
-        if !sender.is_closed() {
-            ui.update(Editor::connection_lost);
+        drop(polling);
+        while let Some(reply) = reply_in(socket.next().await) {
+            receive(ui, reply, true);
         }
     });
+}
+
+/// `None` once the socket has closed.
+fn reply_in<E>(message: Option<Result<Message, E>>) -> Option<PlayReply> {
+    let Message::Bytes(bytes) = message?.ok()? else { return None };
+    PlayReply::decode(&*bytes).ok()
+}
+
+fn receive(ui: Ui, reply: PlayReply, has_stopped: bool) {
+    match has_stopped || ui.read(|editor| editor.run.is_none()) {
+        true => ui.update(|editor| editor.receive_after_stop(reply)),
+        false => ui.update_live(|editor| editor.receive(reply, dom::now_ms())),
+    }
 }

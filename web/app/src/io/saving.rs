@@ -77,7 +77,7 @@ pub async fn load_stored_version(ui: Ui) {
 }
 
 pub async fn keep_as_copy(ui: Ui) -> Result<()> {
-    let mut copy = ui.read(|editor| editor.project().clone());
+    let mut copy = ui.read(|editor| editor.stored_project().clone());
     let name = format!("{} (copy)", copy.name().chars().take(180).collect::<String>());
     copy.apply(&Edit::Rename { id: None, name: name.into() }, &pinwheel_catalog::NODES)?;
     abandon_for(ui, &api::create_project(&copy).await?.id).await;

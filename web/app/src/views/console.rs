@@ -1,5 +1,5 @@
 use super::prelude::*;
-use pinwheel_editor::console::{Level, Line};
+use pinwheel_editor::console::{Culprit, Level, Line};
 
 pub fn panel(ui: Ui) -> View {
     let version = ui.select_live(|editor| editor.console.version());
@@ -15,7 +15,8 @@ pub fn panel(ui: Ui) -> View {
         );
     });
     let row = move |number| {
-        ui.read(|editor| editor.console.lines.iter().rfind(|line| line.number == number).map(line)).into()
+        ui.read(|editor| editor.console.lines.iter().rfind(|line| line.number == number).map(|found| line(ui, found)))
+            .into()
     };
     let empty = when(part(version, |(_, count)| *count == 0), || {
         hint("Messages from Log nodes, warnings and errors appear here.")
@@ -29,7 +30,18 @@ pub fn panel(ui: Ui) -> View {
     section().class("panel console").children((panel_header("Console", clear), log)).into()
 }
 
-fn line(line: &Line) -> View {
+/// A message about a node is a button that shows the node.
+pub fn message(ui: Ui, class: &'static str, words: String, node: Option<Culprit>) -> View {
+    let Some(Culprit { graph, node }) = node else { return text(class, words) };
+    button()
+        .class(format!("{class} to-node"))
+        .attr("title", "Show the node")
+        .on(on::click, move |_| ui.update(|editor| editor.reveal_node(&graph, &node)))
+        .children(words)
+        .into()
+}
+
+fn line(ui: Ui, line: &Line) -> View {
     let time = js_sys::Date::new(&line.time_ms.into());
     let clock = format!("{:02}:{:02}:{:02}", time.get_hours(), time.get_minutes(), time.get_seconds());
     let class = match line.level {
@@ -41,7 +53,7 @@ fn line(line: &Line) -> View {
         .class(class)
         .children((
             tags::time().children(clock),
-            text("words", line.text.clone()),
+            message(ui, "words", line.text.clone(), line.node.clone()),
             line.code.clone().map(|code| text("code", code)),
         ))
         .into()

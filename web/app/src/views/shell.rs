@@ -38,6 +38,7 @@ pub fn shell(ui: Ui) -> View {
     let shell = div().class("shell").bool_attr("inert", has_dialog).bool_attr("data-panning", is_panning).children((
         toolbar::toolbar(ui),
         toolbar::outage_banner(ui),
+        toolbar::offer_banner(ui),
         div().class("columns").children((left, divider(LEFT), centre, divider(RIGHT), inspector::panel(ui))),
     ));
     (shell, dialogs::dialog(ui), popup::popup(ui), carried_label(ui)).into()

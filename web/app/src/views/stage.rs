@@ -103,11 +103,12 @@ pub fn stage(ui: Ui) -> View {
             ui.update(|editor| editor.press_stage(&Pointer { button: Button::Secondary, ..dom::pointer(&event) }))
         })
         .on(on::wheel, move |event: WheelEvent| {
-            if kind.get() != StageKind::Game {
-                event.prevent_default();
-                let pixels = event.delta_y() * [1.0, 40.0, 800.0][event.delta_mode().min(2) as usize];
-                ui.update_live(|editor| editor.wheel(dom::pointer(&event).stage, pixels));
-            }
+            event.prevent_default();
+            let pixels = event.delta_y() * [1.0, 40.0, 800.0][event.delta_mode().min(2) as usize];
+            ui.update_live(|editor| match kind.get() {
+                StageKind::Game => editor.game_wheel(pixels),
+                _ => editor.wheel(dom::pointer(&event).stage, pixels),
+            });
         })
         .children((
             picture.children((tags::canvas().attr("aria-label", "Scene view"), overlay(ui))),
@@ -125,12 +126,18 @@ fn game(ui: Ui, kind: ReadSignal<StageKind>) -> View {
     let of_run = |read: fn(&pinwheel_editor::run::Run) -> Option<String>| {
         ui.select_live(move |editor| editor.run.as_ref().and_then(read))
     };
-    let canvas = tags::canvas().attr("aria-label", "Game view").on(on::pointermove, move |event: PointerEvent| {
-        let canvas = dom::bounds(&dom::this(&event));
-        ui.update_live(|editor| editor.game_pointer((dom::pointer(&event).window - canvas.min) / canvas.size()));
-    });
+    let point = move |event: &MouseEvent| {
+        let Some(canvas) = dom::find(".game canvas").map(|canvas| dom::bounds(&canvas)) else { return };
+        ui.update_live(|editor| editor.game_pointer((dom::pointer(event).window - canvas.min) / canvas.size()));
+    };
+    let canvas = tags::canvas().attr("aria-label", "Game view");
     div()
         .class("game")
+        .on(on::pointermove, move |event: PointerEvent| point(&event))
+        .on(on::mousedown, move |event: MouseEvent| {
+            point(&event);
+            ui.update_live(|editor| editor.game_button(event.button() as usize, true));
+        })
         .bool_attr("hidden", part(kind, |kind| *kind != StageKind::Game))
         .attr("data-session", of_run(|run| run.session.clone()))
         .attr("data-tick", of_run(|run| Some(run.tick.to_string())))

@@ -47,6 +47,8 @@ fn notice(ui: Ui) -> View {
         ui.busy.get_clone().or_else(|| notice.get_clone().map(|notice| notice.text)).unwrap_or_default()
     });
     let is_busy = part(*ui.busy, Option::is_some);
+    let node = move || notice.get_clone().and_then(|notice| notice.node).filter(|_| !is_busy.get());
+    let message = create_selector(move || (words.get_clone(), node()));
     div()
         .class("notice")
         .attr("role", "status")
@@ -54,13 +56,29 @@ fn notice(ui: Ui) -> View {
         .bool_attr("data-problem", move || {
             !is_busy.get() && notice.with(|notice| notice.as_ref().is_some_and(|notice| notice.is_problem))
         })
-        .children((when(is_busy, || text("spinner", ())), text("name", words)))
+        .children((
+            when(is_busy, || text("spinner", ())),
+            show(message, move |(words, node)| super::console::message(ui, "name", words, node)),
+        ))
         .into()
 }
 
+/// Edits made while playing are not saved unless the user says so.
+pub fn offer_banner(ui: Ui) -> View {
+    when(ui.select(Editor::is_offering_changes), move || {
+        let answer = |class, label: &'static str, keep| {
+            button().class(class).on(on::click, move |_| ui.update(|editor| editor.answer_offer(keep))).children(label)
+        };
+        let words = text("name", "You changed assets while the game was running.");
+        let buttons = (answer("primary", "Keep changes", true), answer("quiet", "Discard", false));
+        div().class("offer").attr("role", "status").children((icon(icons::LuPencil), words, buttons)).into()
+    })
+}
+
 fn save_status(ui: Ui) -> View {
-    let status = show(ui.select(Editor::save_status), move |status| {
+    let status = show(ui.select(|editor| (editor.save_status(), editor.run.is_some())), move |(status, is_running)| {
         let (picture, words) = match &status {
+            SaveStatus::Saved if is_running => (icons::LuCirclePause, "Autosave paused".to_owned()),
             SaveStatus::Saved => (icons::LuCheck, "Saved".to_owned()),
             SaveStatus::Saving => (icons::LuRefreshCw, "Saving…".to_owned()),
             SaveStatus::Waiting(reason) | SaveStatus::Stuck(reason) => {

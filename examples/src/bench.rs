@@ -1,0 +1,67 @@
+//! The projects that the benchmarks run.
+
+use crate::Builder;
+use pinwheel_model::types::{camera, sprite};
+use pinwheel_model::{Edit, NewObject, Position, Value, ValueKind, Variable};
+
+pub const MOVER_COUNT: u32 = 10_000;
+
+/// Falls, flies on, and turns back at the sides and at the floor.
+const BOUNCE: &str = "
+    var vx:0 vy:0;
+    tick = on_update; fall = variables picks:vx,vy sets:vy; fly = move; at = get_position;
+    pull = multiply a:980; faster = add;
+    tick.dt > pull.b; fall.$vy > faster.a; pull.result > faster.b; faster.result > fall.$vy;
+    tick > fall; fall > fly; fall.$vx > fly.dx; fall.$vy > fly.dy; tick.dt > fly.dt;
+
+    both = sequence; fly > both;
+    isLeft = compare test:less; isRight = compare test:greater b:640; isLow = compare test:greater b:360;
+    at.x > isLeft.a; at.x > isRight.a; at.y > isLow.a;
+    left = branch; right = branch; low = branch;
+    isLeft.result > left.condition; isRight.result > right.condition; isLow.result > low.condition;
+    both.then1 > left; left.false > right; both.then2 > low;
+
+    speedX = abs; speedY = abs; leftward = subtract; upward = subtract;
+    fall.$vx > speedX.value; fall.$vy > speedY.value; speedX.result > leftward.b; speedY.result > upward.b;
+    goRight = variables picks:vx sets:vx; goLeft = variables picks:vx sets:vx; goUp = variables picks:vy sets:vy;
+    speedX.result > goRight.$vx; leftward.result > goLeft.$vx; upward.result > goUp.$vy;
+    left.true > goRight; right.true > goLeft; low.true > goUp";
+
+const FOLLOW: &str = "
+    var seenX:0 seenY:0;
+    look = variables picks:ahead,seenX,seenY sets:seenX,seenY; there = get_position;
+    look.$ahead > there.target; there.x > look.$seenX; there.y > look.$seenY; both.then3 > look";
+
+/// Bouncing sprites, each with a behavior of its own. With `follow`, each also reads where the one before it is.
+pub fn movers(count: u32, follow: bool) -> Builder {
+    let mut game = Builder::new("Movers");
+    game.object(&camera::TYPE, "Camera", None, [320.0, 180.0], &[]);
+    let body = game.asset(&sprite::TYPE, "Mover", &[("width", 4.into()), ("height", 4.into())]);
+    let mut graph = game.graph(&pinwheel_model::types::behavior::TYPE, "Bounce");
+    let bounce = graph.asset.clone();
+    if follow {
+        graph.builder.apply(Edit::declare(&bounce, [Variable::new("ahead", ValueKind::Object)]));
+    }
+    graph.write(&format!("{BOUNCE}; {}", if follow { FOLLOW } else { "" }));
+
+    let (mut edits, mut ahead) = (Vec::new(), None);
+    for i in 0..count {
+        let (mover, behavior) = (game.ids.fresh(), game.ids.fresh());
+        let (name, position) =
+            (Some(format!("Mover{i}").into()), Position { x: (i % 640).into(), y: (i % 180).into(), z: 0.0 });
+        edits.push(Edit::AddObject(NewObject { name, position, ..NewObject::new(&game.holder, &mover, &body) }));
+        edits.push(Edit::AddObject(NewObject {
+            parent_id: Some(mover.clone()),
+            ..NewObject::new(&game.holder, &behavior, &bounce)
+        }));
+        edits.push(Edit::set(&behavior, "vx", f64::from(50 + i % 200)));
+        edits.extend(
+            ahead
+                .replace(mover)
+                .filter(|_| follow)
+                .map(|ahead| Edit::set(&behavior, "ahead", Value::object(Some(&ahead)))),
+        );
+    }
+    game.apply(Edit::batch(edits));
+    game
+}

@@ -1,0 +1,171 @@
+//! Playing: the editor's end of a session.
+
+mod controls;
+mod live;
+mod scale;
+
+pub(crate) use live::Changes;
+pub use scale::GameScale;
+
+use crate::console::{Level, Notice};
+use crate::tabs::Tab;
+use crate::{Editor, Effect};
+use live::Live;
+use pinwheel_draw::{DeltaDecoder, DrawList, Playback};
+use pinwheel_model::types::settings;
+use pinwheel_model::{Asset, Code, Error, Key};
+use pinwheel_proto::{Clock, ConsoleLine, Frame, PlayReply, PlayRequest, PlayStart, play_reply, play_request};
+use std::{collections::BTreeMap, sync::Arc};
+
+pub struct Run {
+    pub session: Option<String>,
+    pub tick: u64,
+    pub is_held: bool,
+    /// The sequence numbers of the last input or edit sent, and of the last that the session confirmed.
+    pub sent: u64,
+    pub acknowledged: u64,
+    decoder: DeltaDecoder,
+    playback: Playback,
+    /// What the game has been told is pressed, and how far.
+    keys: BTreeMap<Key, f64>,
+    came_from: Tab,
+    pub(crate) live: Live,
+}
+
+impl Editor {
+    fn scene_to_play(&self) -> Option<&Asset> {
+        let from_active = self.project.setting(settings::PLAY_FROM).text() == "activeScene";
+        if from_active { self.active_scene() } else { self.project.start_scene() }
+    }
+
+    /// Runs the document as it is here, saved or not.
+    pub(crate) fn play(&mut self) {
+        self.effects.push(Effect::Connect(PlayStart {
+            document_json: self.project.to_json(),
+            scene_id: self.scene_to_play().map(|scene| scene.id.to_string()),
+            seed: if self.manual_clock { 0 } else { self.console.now_ms as u64 },
+            clock: if self.manual_clock { Clock::Manual } else { Clock::Realtime }.into(),
+            saved_json: None,
+        }));
+        self.run = Some(Run {
+            session: None,
+            tick: 0,
+            is_held: false,
+            sent: 0,
+            acknowledged: 0,
+            decoder: DeltaDecoder::default(),
+            playback: Playback::default(),
+            keys: BTreeMap::new(),
+            came_from: self.tab.clone(),
+            live: self.set_project_aside(),
+        });
+        self.console.notice = None;
+        self.show_tab(Tab::Game);
+    }
+
+    pub(crate) fn stop(&mut self) {
+        self.abort_drag();
+        self.commit();
+        let Some(run) = self.run.take() else { return };
+        self.send(play_request::Kind::Stop(true));
+        self.effects.push(Effect::Disconnect);
+        self.console.notice.take_if(|notice| !notice.is_problem);
+        self.bring_project_back(run.live);
+        if self.tab == Tab::Game {
+            self.show_tab(Some(run.came_from).filter(|tab| self.tabs().contains(tab)).unwrap_or(Tab::Scene));
+        }
+    }
+
+    pub(crate) fn toggle_hold(&mut self) {
+        self.release_game_keys();
+        let Some(run) = &mut self.run else { return };
+        run.is_held ^= true;
+        let request = play_request::Kind::Hold(run.is_held);
+        self.send(request);
+    }
+
+    fn send(&mut self, kind: play_request::Kind) {
+        self.effects.push(Effect::Send(PlayRequest { kind: Some(kind) }));
+    }
+
+    pub fn receive(&mut self, reply: PlayReply, now_ms: f64) {
+        let Some(run) = &mut self.run else { return };
+        match reply.kind {
+            Some(play_reply::Kind::Started(session)) => run.session = Some(session),
+            Some(play_reply::Kind::Frame(frame)) => self.receive_frame(frame, now_ms),
+            Some(play_reply::Kind::Error(error)) if run.session.is_none() => self.fail(&from_wire(error)),
+            Some(play_reply::Kind::Error(error)) => self.console.report(&from_wire(error)),
+            None => {}
+        }
+    }
+
+    /// What a session says after Stop: the effects of On destroy, and of the last edits.
+    pub fn receive_after_stop(&mut self, reply: PlayReply) {
+        let Some(play_reply::Kind::Frame(frame)) = reply.kind else { return };
+        self.take_output(frame.console, frame.saved_json);
+        frame.error.into_iter().for_each(|error| self.console.report(&from_wire(error)));
+        if let Some((changes, inspection)) = self.last_run_changes.as_mut().zip(frame.inspection) {
+            changes.follow(&inspection.document_edits_json).unwrap_or_else(|error| self.console.report(&error));
+            self.offer_to_keep_changes();
+        }
+    }
+
+    fn take_output(&mut self, lines: Vec<ConsoleLine>, saved_json: Option<String>) {
+        for ConsoleLine { text, code, path, .. } in lines {
+            self.console.print_about(
+                if code.is_some() { Level::Warning } else { Level::Log },
+                code,
+                text,
+                path.as_deref(),
+            );
+        }
+        self.effects.extend(saved_json.map(Effect::StoreSaved));
+    }
+
+    fn receive_frame(&mut self, frame: Frame, now_ms: f64) {
+        self.take_output(frame.console, frame.saved_json);
+        let Some(run) = &mut self.run else { return };
+        (run.tick, run.acknowledged) = (frame.tick, frame.acknowledged);
+        let shown =
+            run.decoder.decode(frame.draw.unwrap_or_default()).map(|list| match frame.held || self.manual_clock {
+                true => run.playback.cut_to(frame.tick, list),
+                false => run.playback.push(frame.tick, list, now_ms),
+            });
+        let inspected = frame.inspection.map_or(Ok(()), |inspection| self.follow_run(inspection));
+        match frame.error.map(from_wire).or(shown.and(inspected).err()) {
+            Some(error) => self.fail(&error),
+            None if frame.ended => self.stop(),
+            None => {}
+        }
+    }
+
+    fn fail(&mut self, error: &Error) {
+        self.stop();
+        self.console.report(error);
+    }
+
+    /// The socket closed while the game was running. The gateway may have said why just before.
+    pub fn connection_lost(&mut self) {
+        match self.console.notice {
+            _ if self.run.is_none() => {}
+            Some(Notice { is_problem: true, .. }) => self.stop(),
+            _ => self.fail(&Error::new(Code::ServiceUnavailable, "The connection to the game was lost.")),
+        }
+    }
+
+    /// The running game at this moment, or else the scene that Play would start; and whether more frames follow.
+    pub fn game_picture(&mut self, now_ms: f64) -> (Arc<DrawList>, bool) {
+        let playing = self.run.as_mut().and_then(|run| Some((run.playback.sample(now_ms)?, run.playback.is_behind())));
+        let shown = if self.run.is_some() { self.scene_to_play() } else { self.active_scene() };
+        playing.unwrap_or_else(|| (self.stage_of(shown).list.clone(), false))
+    }
+}
+
+fn from_wire(error: pinwheel_proto::Error) -> Error {
+    Error {
+        code: Code::parse(&error.code).unwrap_or(Code::Internal),
+        message: error.message,
+        path: error.path,
+        hint: error.hint,
+    }
+}
