@@ -4,7 +4,7 @@ use pinwheel_catalog::{NODES, load};
 use pinwheel_geometry::{DVec2, dvec2};
 use pinwheel_model::types::{ASSET_TYPES, Content, container, sprite};
 use pinwheel_model::{
-    Asset, Edge, Edit, Id, IdSource, Kind, NewObject, PortRef, Project, ResolvedScene, Schema, Value, parse_json,
+    Asset, Edge, Edit, Id, IdSource, Kind, NewObject, PortRef, Project, ResolvedScene, Schema, Scope, Value, parse_json,
 };
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -42,7 +42,8 @@ impl Dice {
         Some(Edit::Set { id: Some(id.clone()), key: property.key.into(), value: (self.below(6) > 0).then_some(value) })
     }
 
-    pub fn graph_edit(&mut self, asset: &Asset) -> Option<Edit> {
+    pub fn graph_edit(&mut self, project: &Project, asset: &Asset) -> Option<Edit> {
+        let scope = Scope::of(project, asset);
         let (Content::Graph(kind), graph) = (asset.asset_type.content, &asset.graph) else { return None };
         Some(match self.below(12) {
             0..3 => Edit::add_node(&asset.id, &self.1.fresh(), self.pick(NODES.of(kind))?.id, 0.0, 0.0),
@@ -50,7 +51,7 @@ impl Dice {
             4 => self.pick(graph.nodes()).and_then(|node| self.set(&node.id, node.spec.settings))?,
             _ => {
                 let (from, to) = (self.pick(graph.nodes())?, self.pick(graph.nodes())?);
-                let (output, input) = (self.pick(graph.ports(from).outputs)?, self.pick(graph.ports(to).inputs)?);
+                let (output, input) = (self.pick(scope.ports(from).outputs)?, self.pick(scope.ports(to).inputs)?);
                 Edit::Connect(Edge {
                     from: PortRef::new(&from.id, &output.name),
                     to: PortRef::new(&to.id, &input.name),
@@ -106,7 +107,7 @@ impl Dice {
             },
             19 | 20 => self
                 .pick(project.assets().filter(|asset| matches!(asset.asset_type.content, Content::Graph(_))))
-                .and_then(|asset| self.graph_edit(asset))?,
+                .and_then(|asset| self.graph_edit(project, asset))?,
             21 | 22 => {
                 project
                     .paste_objects(&holder.id, &project.copy_objects(holder, &both), self.point(), &mut self.1)

@@ -14,7 +14,8 @@ fn a_random_graph_gives_valid_wgsl_or_an_error_on_a_node() {
         graph.node("output", [0.0; 2], &[]);
         let id = graph.asset;
         for _ in 0..40 {
-            dice.graph_edit(game.project.asset(&id).unwrap()).map(|edit| game.project.apply(&edit, &NODES));
+            dice.graph_edit(&game.project, game.project.asset(&id).unwrap())
+                .map(|edit| game.project.apply(&edit, &NODES));
         }
         let compiled = compile(&game.project.asset(&id).unwrap().graph);
         outcomes[usize::from(compiled.is_ok())] += 1;
