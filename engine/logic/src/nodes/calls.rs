@@ -37,7 +37,7 @@ fn arguments(project: &Project, graph: &Graph) -> Vec<Port> {
     start_of(graph)
         .iter()
         .flat_map(|start| &start.variables)
-        .map(|variable| Port::of_variable(project, variable))
+        .map(|variable| Port::with_default(project, variable))
         .collect()
 }
 
@@ -46,7 +46,7 @@ fn results(project: &Project, graph: &Graph) -> Vec<Port> {
     let mut ports = Vec::<Port>::new();
     for variable in graph.nodes().filter(|node| node.spec.id == END).flat_map(|end| &end.variables) {
         if ports.iter().all(|port| *port.bare_name() != *variable.name) {
-            ports.push(Port::of_variable(project, variable));
+            ports.push(Port::with_default(project, variable));
         }
     }
     ports

@@ -85,7 +85,7 @@ pub(crate) fn fields_of<'a>(project: &'a Project, node: &'a Node) -> Option<&'a 
 }
 
 fn field_ports(scope: Scope, node: &Node) -> Vec<Port> {
-    fields_of(scope.project, node).into_iter().flatten().map(|field| Port::of_variable(scope.project, field)).collect()
+    fields_of(scope.project, node).into_iter().flatten().map(|field| Port::with_default(scope.project, field)).collect()
 }
 
 pub(super) fn type_the_item(scope: Scope, node: &Node, ports: &mut Ports) {

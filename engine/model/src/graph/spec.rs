@@ -57,6 +57,8 @@ pub struct Port {
     pub label: Option<Arc<str>>,
     /// The fields of the typed struct that it carries.
     pub fields: Option<Arc<[Variable]>>,
+    /// Its inline value until one is typed in, if that is not the default of its kind.
+    pub declared: Option<Value>,
 }
 
 impl Port {
@@ -64,11 +66,11 @@ impl Port {
     pub const OUT: Port = Port::exec("out");
 
     pub const fn new(name: &'static str, kind: PortKind) -> Self {
-        Self { name: Cow::Borrowed(name), kind, inline: None, label: None, fields: None }
+        Self { name: Cow::Borrowed(name), kind, inline: None, label: None, fields: None, declared: None }
     }
 
     pub const fn inline(name: &'static str, kind: PortKind, inline: Kind) -> Self {
-        Self { name: Cow::Borrowed(name), kind, inline: Some(inline), label: None, fields: None }
+        Self { name: Cow::Borrowed(name), kind, inline: Some(inline), label: None, fields: None, declared: None }
     }
 
     pub const fn exec(name: &'static str) -> Self {
@@ -110,7 +112,7 @@ impl Port {
 
     /// A data port with a name that the user chose. The `$` keeps it apart from fixed ports and settings.
     pub fn named(name: &str, kind: PortKind, inline: Option<Kind>) -> Self {
-        Self { name: format!("${name}").into(), kind, inline, label: Some(name.into()), fields: None }
+        Self { name: format!("${name}").into(), kind, inline, label: Some(name.into()), fields: None, declared: None }
     }
 
     pub fn of_variable(project: &Project, variable: &Variable) -> Self {
@@ -122,6 +124,11 @@ impl Port {
         }
     }
 
+    /// For a field or an argument, which has its declared value unless it is given another.
+    pub fn with_default(project: &Project, variable: &Variable) -> Self {
+        Self { declared: variable.value.as_ref().map(Value::untagged), ..Self::of_variable(project, variable) }
+    }
+
     /// The name without the mark of a derived port.
     pub fn bare_name(&self) -> &str {
         self.name.strip_prefix(['$', '@']).unwrap_or(&self.name)
@@ -130,7 +137,13 @@ impl Port {
     /// What this input of `node` holds while nothing is wired to it.
     pub fn inline_value(&self, node: &Node) -> Option<Value> {
         let kind = self.inline?;
-        Some(node.values.get(&*self.name).and_then(|value| kind.coerce(value)).unwrap_or_else(|| kind.default_value()))
+        Some(
+            node.values
+                .get(&*self.name)
+                .or(self.declared.as_ref())
+                .and_then(|value| kind.coerce(value))
+                .unwrap_or_else(|| kind.default_value()),
+        )
     }
 }
 

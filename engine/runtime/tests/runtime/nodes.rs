@@ -66,7 +66,7 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("to_text value:1.256 decimals:2", "text", "1.26"),
     (r#"to_number text:"1e2""#, "number", "100"),
     ("to_number text:x", "valid", "false"),
-    ("join_text a:a b:1 c:true", "text", "a1true"),
+    ("join_text a:a c:true!; k = number value:1; k.value > n.b", "text", "a1true!"),
     ("substring text:höhle start:1 length:2", "text", "öh"),
     ("find_text text:höhle search:l", "index", "3"),
     ("find_text text:a search:b", "index", "-1"),
