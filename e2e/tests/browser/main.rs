@@ -2,12 +2,14 @@
 
 mod assets;
 mod containers;
+mod controls;
 mod driver;
 mod files;
 mod first_game;
 mod graphics;
 mod graphs;
 mod inspector;
+mod live;
 mod play;
 mod saving;
 mod scene;

@@ -73,8 +73,7 @@ async fn keys_follow_their_position_and_never_stick_and_logs_and_errors_reach_th
     user.expect_texts(".line .words", &["down", "up"]).await;
 
     user.press("Space").await;
-    user.expect("all('.game')[0].dataset.unacknowledged", "0").await;
-    let id = user.eval("all('.game')[0].dataset.session").await.as_str().unwrap().to_owned();
+    let id = user.session().await;
     user.studio.sessions().await.step(pinwheel_proto::StepRequest { id, ticks: None }).await.unwrap_err();
     user.expect_texts(".line.error .code", &["E_GRAPH_RUNAWAY"]).await;
     user.expect_words(".notice", "Keys: A flow went more than 1000 nodes deep").await;
@@ -83,6 +82,10 @@ async fn keys_follow_their_position_and_never_stick_and_logs_and_errors_reach_th
     user.eval("setTimeout(() => { throw new Error('from a timer') }); faults.push = () => {}").await;
     user.expect_words(".line.error", "from a timer").await;
     user.keep_screenshot("console").await;
+
+    user.click(".line.error button").await;
+    user.expect_texts("[role=tab][aria-selected=true]", &["Keys"]).await;
+    user.expect_words(".inspector", "Branch").await;
 }
 
 #[tokio::test]

@@ -187,13 +187,18 @@ impl User {
         path
     }
 
+    /// The id of the running session, once it has all input and edits.
+    pub async fn session(&self) -> String {
+        const GAME: &str = "document.querySelector('.game[data-session]').dataset";
+        self.expect(&format!("{GAME}.unacknowledged"), "0").await;
+        self.eval(&format!("{GAME}.session")).await.as_str().unwrap().to_owned()
+    }
+
     /// Steps the manual clock once the session has all input, and waits for the browser to hear of it.
     pub async fn step(&self, ticks: u32) {
-        self.expect("all('.game[data-session]')[0].dataset.unacknowledged", "0").await;
-        let id = self.eval("all('.game')[0].dataset.session").await.as_str().unwrap().to_owned();
-        let request = pinwheel_proto::StepRequest { id, ticks: Some(ticks) };
+        let request = pinwheel_proto::StepRequest { id: self.session().await, ticks: Some(ticks) };
         let tick = self.studio.sessions().await.step(request).await.unwrap().into_inner().tick;
-        self.expect("all('.game')[0].dataset.tick", tick.to_string()).await;
+        self.expect("document.querySelector('.game').dataset.tick", tick.to_string()).await;
     }
 
     /// The box around the stage's pixels of one colour, in the window.

@@ -8,6 +8,7 @@ mod dependencies;
 mod fixtures;
 mod http;
 mod lifecycle;
+mod live;
 mod play;
 mod projects;
 mod sessions;

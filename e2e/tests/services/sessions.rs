@@ -38,7 +38,7 @@ impl Game {
         Ok(self.sessions.clone().step(StepRequest { id: self.id.clone(), ticks: Some(ticks) }).await?.into_inner())
     }
 
-    async fn get(&self, pointer: &str) -> Result<(u64, Value), Status> {
+    pub async fn get(&self, pointer: &str) -> Result<(u64, Value), Status> {
         let request = GetRequest { id: self.id.clone(), pointers: vec![pointer.to_owned()] };
         let answer = self.sessions.clone().get(request).await?.into_inner();
         Ok((answer.tick, pinwheel_kit::json::from_struct(answer.values.unwrap())[pointer].take()))
@@ -52,12 +52,12 @@ impl Game {
         self.get("/Hero/position/x").await.unwrap().1.as_f64().unwrap()
     }
 
-    async fn stream(&self) -> Streaming<Frame> {
+    pub async fn stream(&self) -> Streaming<Frame> {
         let request = StreamRequest { id: self.id.clone(), ..Default::default() };
         self.sessions.clone().stream(stream::iter([request])).await.unwrap().into_inner()
     }
 
-    async fn stop(&self) -> Result<(), Status> {
+    pub async fn stop(&self) -> Result<(), Status> {
         self.sessions.clone().stop(StopRequest { id: self.id.clone() }).await.map(drop)
     }
 }
@@ -67,11 +67,11 @@ pub async fn listed(sessions: &Sessions) -> Vec<String> {
     list.sessions.into_iter().map(|session| session.id).collect()
 }
 
-async fn next(frames: &mut Streaming<Frame>) -> Frame {
+pub async fn next(frames: &mut Streaming<Frame>) -> Frame {
     tokio::time::timeout(PATIENCE, frames.message()).await.expect("no frame came").unwrap().expect("the stream ended")
 }
 
-async fn service(flags: &[&str]) -> (Process, Store) {
+pub async fn service(flags: &[&str]) -> (Process, Store) {
     let store = Store::folder();
     (store.start("sessions", flags).await, store)
 }

@@ -116,19 +116,21 @@ mod tests {
     }
 
     #[test]
-    fn late_frames_widen_the_buffer_until_motion_is_even_and_nothing_is_extrapolated() {
-        let (mut playback, mut shown) = (Playback::default(), Vec::new());
-        let arrival = |tick: u64| tick as f64 * TICK_MS + if tick % 4 == 3 { 15.0 } else { 0.0 };
-        let mut next = 0;
-        for now in (0..2000).step_by(7).map(f64::from) {
-            while next <= 100 && arrival(next) <= now {
-                playback.push(next, list(next as f64, 0.0, 0), arrival(next));
-                next += 1;
+    fn late_frames_widen_the_buffer_until_motion_is_even_at_any_refresh_rate_and_nothing_is_extrapolated() {
+        for hertz in [30.0, 60.0, 144.0] {
+            let (mut playback, mut shown, mut next) = (Playback::default(), Vec::new(), 0);
+            let arrival = |tick: u64| tick as f64 * TICK_MS + if tick % 4 == 3 { 15.0 } else { 0.0 };
+            for now in (0..2 * hertz as u32).map(|frame| f64::from(frame) * 1000.0 / hertz) {
+                while next <= 100 && arrival(next) <= now {
+                    playback.push(next, list(next as f64, 0.0, 0), arrival(next));
+                    next += 1;
+                }
+                shown.push((now, f64::from(playback.sample(now).unwrap().items[0].position.x)));
             }
-            shown.push(playback.sample(now).unwrap().items[0].position.x);
+            for (now, x) in shown.iter().filter(|(now, _)| (200.0..1600.0).contains(now)) {
+                assert!((x - ((now - 15.0) / TICK_MS - 1.0)).abs() < 1e-3, "at {hertz} Hz and {now} ms it shows {x}");
+            }
+            assert_eq!((shown.last().unwrap().1, playback.is_behind()), (100.0, false));
         }
-        let steps: Vec<_> = shown[30..230].windows(2).map(|pair| f64::from(pair[1] - pair[0])).collect();
-        assert!(steps.iter().all(|step| (step - 7.0 / TICK_MS).abs() < 1e-3), "{steps:?}");
-        assert_eq!((shown.last(), playback.is_behind()), (Some(&100.0), false));
     }
 }

@@ -141,6 +141,7 @@ fn game(ui: Ui, kind: ReadSignal<StageKind>) -> View {
         .bool_attr("hidden", part(kind, |kind| *kind != StageKind::Game))
         .attr("data-session", of_run(|run| run.session.clone()))
         .attr("data-tick", of_run(|run| Some(run.tick.to_string())))
+        .attr("data-sent", of_run(|run| Some(run.sent.to_string())))
         .attr("data-unacknowledged", of_run(|run| Some(run.sent.saturating_sub(run.acknowledged).to_string())))
         .children((
             canvas,
