@@ -72,7 +72,7 @@ async fn a_graph_edit_takes_effect_at_once_and_is_offered_after_stop() {
         user.click("button|Play").await;
         user.step(5).await;
         user.double_click(&asset("Walk")).await;
-        user.click(".node[aria-label='Move'] .name|Move").await;
+        user.click(".node[aria-label=Move] header").await;
         user.fill("#field-dy", "3").await;
         user.step(10).await;
         user.keep_screenshot("graph").await;
