@@ -1,4 +1,5 @@
-use crate::{Fields, Key, Value, variable};
+use crate::types::settings;
+use crate::{Code, Edit, Error, Fields, Key, Kind, Project, Result, Value, variable};
 use std::{collections::BTreeSet, sync::Arc};
 
 /// Something that a player can do, whatever they press to do it. Its value runs from -1 to 1.
@@ -41,5 +42,27 @@ impl Action {
             ("negative", keys(&self.negative)),
         ];
         Fields::from(fields.map(|(key, value)| (key.into(), value))).into()
+    }
+}
+
+impl Project {
+    /// Renames an input action, in the settings and in every node that names it.
+    pub fn rename_action(&self, old: &str, new: &str) -> Result<Edit> {
+        let (mut actions, new) = (self.actions(), new.trim());
+        variable::check_name(new)?;
+        if old != new && actions.iter().any(|action| *action.name == *new) {
+            return Err(Error::new(Code::EditRefused, format!("Another action is named {new}.")));
+        }
+        let renamed = actions.iter_mut().find(|action| *action.name == *old);
+        renamed.ok_or_else(|| Error::new(Code::ActionUnknown, format!("There is no action {old:?}.")))?.name =
+            new.into();
+        let value = Some(actions.iter().map(Action::to_value).collect());
+        let mut edits = vec![Edit::Set { id: None, key: settings::SCHEMA.0[settings::ACTIONS].key.into(), value }];
+        for node in self.assets().flat_map(|asset| asset.graph.nodes()) {
+            let settings = node.spec.settings.0.iter();
+            let naming = settings.filter(|setting| setting.kind == Kind::Action && node.text(setting.key) == old);
+            edits.extend(naming.map(|setting| Edit::set(&node.id, setting.key, new)));
+        }
+        Ok(Edit::batch(edits))
     }
 }

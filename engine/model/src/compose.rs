@@ -64,6 +64,12 @@ impl Project {
                 }
             };
             copy.id = fresh[&original.id].clone();
+            // Variables may have been renamed or changed since the copy was made.
+            let asset = &self.assets[&copy.asset_id];
+            copy.overrides.retain(|key, value| match asset.public_variable(key) {
+                Some(variable) => variable.accept(self, value).is_some(),
+                None => asset.asset_type.schema.find(key).is_some(),
+            });
             copy.redirect(|id| {
                 let inside_copy = || {
                     Id::splits(&id)

@@ -104,10 +104,14 @@ impl Variable {
         let struct_type =
             self.struct_type.clone().filter(|id| self.is_collection() && project.struct_fields(id).is_some());
         let has_own_fields = self.is_collection() && struct_type.is_none();
-        let fields = self.fields.iter().filter(|_| has_own_fields).map(|field| field.normalised(project)).collect();
+        // A struct keeps its value in its own fields, or changing one of them would have no effect.
+        let with_value = |field: &Variable| {
+            let given = self.value.as_ref().and_then(|value| value.field(&field.name));
+            Variable { value: given.or(field.value.as_ref()).cloned(), ..field.clone() }.normalised(project)
+        };
+        let fields = self.fields.iter().filter(|_| has_own_fields).map(with_value).collect();
         let bare = Variable { value: None, struct_type, fields, ..self.clone() };
-        // Only a placed object can name another.
-        let value = self.value.as_ref().map(|value| bare.conform(project, value).map_objects(|_| None));
+        let value = self.value.as_ref().map(|value| bare.conform(project, value));
         Variable { value: value.filter(|value| *value != bare.initial(project)), ..bare }
     }
 }
@@ -132,13 +136,13 @@ pub fn conform_struct(project: &Project, shape: &[Variable], value: &Value) -> V
     Fields::from_iter(shape.iter().map(field)).into()
 }
 
-pub(crate) fn check_name(name: &str) -> Result<()> {
+pub fn check_name(name: &str) -> Result<()> {
     let is_plain =
         name.trim() == name && !name.starts_with('$') && !name.contains(|c: char| c == '.' || c.is_control());
     if is_plain && (1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
         return Ok(());
     }
-    Err(Error::new(Code::ComponentValue, format!("{name:?} cannot name a variable or a field."))
+    Err(Error::new(Code::ComponentValue, format!("{name:?} cannot be used as a name."))
         .hint(format!("Use 1 to {MAX_NAME_CHARS} characters, with no full stop and no $ in front.")))
 }
 
@@ -149,6 +153,10 @@ pub(crate) fn checked(variables: &[Variable]) -> Result<Vec<Variable>> {
         check_name(&variable.name)?;
         if !names.insert(variable.name.clone()) {
             return Err(Error::new(Code::EditRefused, format!("The name {} is already in use here.", variable.name)));
+        }
+        if variable.value.as_ref().is_some_and(Value::names_objects) {
+            let message = format!("{} cannot name an object where it is declared.", variable.name);
+            return Err(Error::new(Code::EditRefused, message).hint("Pick the object on a placed behavior."));
         }
         let value =
             variable.value.as_ref().map(|value| variable.kind.accept(value).ok_or_else(|| variable.refusal(value)));

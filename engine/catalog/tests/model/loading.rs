@@ -58,6 +58,42 @@ fn loading_repairs_what_it_can_and_says_where() {
 }
 
 #[test]
+fn loading_reports_each_variable_and_reference_that_it_changes() {
+    let document = json!({ "format": 1, "assets": [
+        { "id": "scene", "type": "scene", "objects": [
+            { "id": "a", "assetId": "logic", "overrides": { "count": "12", "secret": 1 } },
+            { "id": "b", "assetId": "logic", "overrides": { "friend": { "$object": "gone" } } },
+        ] },
+        { "id": "logic", "type": "behavior", "variables": [
+            { "name": "count", "kind": "Number", "value": "3", "type": "point" },
+            { "name": "friend", "kind": "object", "value": { "$object": "a" } },
+            { "name": "home", "kind": "struct", "type": "point", "value": { "x": 1, "w": 2 }, "fields": [{ "name": "f", "kind": "text" }] },
+            { "name": "secret", "kind": "list", "type": "gone", "private": true, "value": [1] },
+        ] },
+        { "id": "point", "type": "struct", "variables": [{ "name": "x", "kind": "number" }] },
+    ] });
+    let loaded = load(document.to_string().as_bytes()).unwrap();
+    let mut paths: Vec<_> =
+        loaded.repairs.iter().map(|repair| &repair.path.as_ref().unwrap()["/assets/".len()..]).collect();
+    paths.sort();
+    let expected = [
+        "0/objects/0/overrides",
+        "0/objects/0/overrides/secret",
+        "0/objects/1/overrides",
+        "1/variables/0/type",
+        "1/variables/0/value",
+        "1/variables/1/value",
+        "1/variables/2/fields",
+        "1/variables/2/value",
+        "1/variables/3/type",
+    ];
+    assert_eq!(paths, expected);
+    let values = loaded.project.variables_of("logic").unwrap().iter().map(|variable| &variable.value);
+    assert_eq!(json!(values.collect::<Vec<_>>()), json!([3, null, { "x": 1 }, [1]]));
+    assert_eq!(json!(loaded.project.object("a").unwrap().overrides), json!({ "count": 12 }));
+}
+
+#[test]
 fn a_whole_number_may_have_a_point_and_a_wrong_one_is_named_in_plain_words() {
     let read = |index: &str| {
         pinwheel_model::parse_json(format!(r#"{{"op": "reparent", "id": "a", "index": {index}}}"#).as_bytes())

@@ -1,11 +1,16 @@
 //! The model together with the real node types.
 
+mod bench;
 mod containers;
 mod edits;
 mod loading;
+mod object_references;
 mod random_edits;
+mod random_variables;
 mod reference;
 mod shaders;
+mod structs;
+mod variables;
 
 use pinwheel_model::{Id, Project, ResolvedObject, ResolvedScene, Value};
 

@@ -1,5 +1,6 @@
 //! Seeded runs of random edits, valid and not.
 
+use crate::random_variables::assert_variables_fit;
 use pinwheel_catalog::{NODES, load};
 use pinwheel_geometry::{DVec2, dvec2};
 use pinwheel_model::types::{ASSET_TYPES, Content, container, sprite};
@@ -72,6 +73,9 @@ impl Dice {
             object.map(|object| &object.id).into_iter().chain(other).cloned().collect(),
         );
         let keeps_places = holder.id == project.start_scene()?.id;
+        if self.below(3) == 0 {
+            return Some((self.variable_edit(project, &objects)?, false));
+        }
         let edit = match self.below(if objects.len() > 60 { 21 } else { 32 }) {
             0 => Edit::add_asset(
                 &id,
@@ -147,16 +151,18 @@ fn assert_both_readings_agree(project: &Project, context: &str) {
         let looked_up =
             (&object.name, object.position, project.object_values(&object), project.world_of(Some(&woven.id)).0);
         assert_eq!(looked_up, (&woven.name, woven.position, woven.values.to_vec(), woven.world), "{context}");
+        let variables = object.overrides.iter().filter(|(key, _)| woven.asset_type.schema.find(key).is_none());
+        assert!(variables.eq(&woven.variables), "{context}: the variables of {} differ", woven.id);
     }
 }
 
 #[test]
 fn undo_restores_redo_repeats_and_saving_changes_nothing() {
-    let mut deep_edits = 0;
+    let (mut deep_edits, mut applied) = (0, std::collections::BTreeMap::new());
     for seed in 0..40 {
         let (mut dice, mut project) = (Dice::new(seed), load(include_bytes!("format-1.json")).unwrap().project);
         let (mut states, mut undos) = (vec![project.to_json()], Vec::new());
-        for step in 0..250 {
+        for step in 0..360 {
             let (Some((edit, keeps_places)), before) = (dice.edit(&project), project.clone()) else { continue };
             let context = format!("seed {seed}, step {step}, {edit:?}");
             let sent: Edit = parse_json(&serde_json::to_vec(&edit).unwrap()).unwrap();
@@ -168,6 +174,8 @@ fn undo_restores_redo_repeats_and_saving_changes_nothing() {
                 }
             }
             states.push(project.to_json());
+            assert_variables_fit(&project, &context);
+            *applied.entry(serde_json::json!(edit)["op"].to_string()).or_insert(0) += 1;
             if keeps_places {
                 assert_sprites_stayed(&before, &project, &context);
             }
@@ -195,5 +203,6 @@ fn undo_restores_redo_repeats_and_saving_changes_nothing() {
         let redos = replay(undos, states.iter().rev().skip(1).collect());
         replay(redos, states.iter().skip(1).collect());
     }
+    assert!(applied.values().all(|count| *count > 10) && applied.len() >= 15, "{applied:?}");
     assert!(deep_edits > 20, "the runs reached only {deep_edits} edits inside nested containers");
 }

@@ -3,6 +3,7 @@
 mod assets;
 mod graphs;
 mod objects;
+mod renaming;
 mod tidy;
 mod transaction;
 mod values;

@@ -80,7 +80,7 @@ impl Project {
         }
     }
 
-    fn without_dangling(&self, holder: &Asset, value: &Value) -> Value {
+    pub(crate) fn without_dangling(&self, holder: &Asset, value: &Value) -> Value {
         value.map_objects(|id| (self.holder_of(&id)?.id == holder.id && self.object(&id).is_some()).then_some(id))
     }
 }

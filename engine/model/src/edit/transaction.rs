@@ -55,7 +55,11 @@ impl<'a> Transaction<'a> {
             Edit::Set { id, key, value } => self.set(id.as_ref(), key, value.as_ref()),
             Edit::Move { id, x, y, z } => self.move_to(id, [*x, *y, *z]),
             Edit::Reparent { id, parent_id, index, keep } => self.reparent(id, parent_id.as_ref(), *index, *keep),
-            Edit::SetInstanceEdit { id, path, edit } => self.set_instance_edit(id, path, edit),
+            Edit::SetInstanceEdit { id, path, edit } => {
+                self.set_instance_edit(id, path, edit)?;
+                edit.overrides.keys().for_each(|key| self.doubt(&id.content(&Id::from_path(path)), key, false));
+                Ok(())
+            }
             Edit::Declare { id, variables } => self.declare(id, variables),
             Edit::RenameVariable { id, path, name } => self.rename_variable(id, path, name),
             Edit::RemoveVariable { id, path } => self.remove_variable(id, path),

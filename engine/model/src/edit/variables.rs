@@ -1,18 +1,20 @@
 //! Declarations, and carrying a change to one along to the values, picks and edges that go by its name.
 
+use super::renaming::Renaming;
 use super::transaction::refused;
 use super::{Edit, Transaction};
-use crate::graph::{PICKS, SETS, SPLIT};
+use crate::graph::SPLIT;
 use crate::types::{structure, variables};
 use crate::variable::{self, find_mut};
-use crate::{
-    Bag, Code, Edge, Error, Fields, Id, InstanceEdit, Place, PortRef, Project, Result, Scope, Value, ValueKind,
-    Variable,
-};
+use crate::{Code, Edge, Error, Id, Place, PortRef, Project, Result, Scope, Value, Variable};
 use std::collections::BTreeMap;
 
-/// For each node with derived ports, their names.
-type PortNames = BTreeMap<Id, Vec<String>>;
+/// An input and an output of one node may have the same name.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct SidedPort {
+    end: PortRef,
+    is_output: bool,
+}
 
 impl Transaction<'_> {
     pub(super) fn declare(&mut self, id: &Id, variables: &[Variable]) -> Result<()> {
@@ -62,69 +64,61 @@ impl Transaction<'_> {
             let old = super::values::put(&mut self.project.asset_mut(id).properties, name, variable.value.take());
             self.undo.push(Edit::Set { id: Some(id.clone()), key: name.into(), value: old });
         } else {
-            self.swap_variables(id, declared);
+            self.swap_variables(id, variable::checked(&declared)?);
         }
         Ok(())
     }
 
     /// A struct asset's field takes its edges along. Any other variable leaves them as ghosts.
     pub(super) fn remove_variable(&mut self, id: &Id, path: &[String]) -> Result<()> {
-        let mut declared = self.declared(id)?;
-        let name = find_mut(&mut declared, path).ok_or_else(|| unknown_variable(&path.join(".")))?.name.clone();
-        match find_mut(&mut declared, &path[..path.len() - 1]) {
-            Some(parent) => parent.fields.retain(|field| field.name != name),
-            None => declared.retain(|variable| variable.name != name),
-        }
-        let before = self.project.struct_fields(id).map(|_| port_names(self.project)).unwrap_or_default();
-        self.swap_variables(id, declared);
-        let after = port_names(self.project);
-        let is_lost = |end: &PortRef| {
-            [&before, &after].map(|names| names.get(&end.node).is_some_and(|names| names.contains(&end.port)))
-                == [true, false]
-        };
-        let lost: Vec<_> =
-            all_edges(self.project).filter(|edge| is_lost(&edge.from) || is_lost(&edge.to)).cloned().collect();
-        lost.iter().try_for_each(|edge| self.disconnect(edge))
+        let before = self.project.struct_fields(id).map(|_| possible_ports(self.project)).unwrap_or_default();
+        self.replace_name(id, path, None)?;
+        let after = possible_ports(self.project);
+        let lost = before.iter().flat_map(|(node, ports)| ports.iter().filter(|port| !after[node].contains(port)));
+        self.rename_ports(&lost.map(|port| (port.clone(), None)).collect())
     }
 
     pub(super) fn rename_variable(&mut self, id: &Id, path: &[String], name: &str) -> Result<()> {
-        let mut declared = self.declared(id)?;
-        let old = find_mut(&mut declared, path).ok_or_else(|| unknown_variable(&path.join(".")))?.name.clone();
-        let siblings = path[..path.len() - 1]
-            .iter()
-            .fold(self.project.variables_of(id), |fields, parent| Some(&variable::find(fields?, parent)?.fields));
-        let renaming =
-            Renaming { project: self.project, siblings: siblings.unwrap_or_default(), old: &old, new: name.trim() };
-        let (edits, before) = (renaming.edits(id), port_names(self.project));
-        // One at a time, so that an error's path does not point into a batch that the caller never sent.
-        edits.iter().try_for_each(|edit| self.run(edit))?;
-
-        let after = port_names(self.project);
-        let changes = before.iter().flat_map(|(node, names)| {
-            let pairs = names.iter().zip(&after[node]).filter(|_| names.len() == after[node].len());
-            pairs.filter(|(old, new)| old != new).map(move |(old, new)| (PortRef::new(node, old), new.clone()))
+        variable::check_name(name.trim())?;
+        let before = possible_ports(self.project);
+        self.replace_name(id, path, Some(name.trim()))?;
+        let after = possible_ports(self.project);
+        let changes = before.iter().flat_map(|(node, ports)| {
+            let pairs = ports.iter().zip(&after[node]).filter(|_| ports.len() == after[node].len());
+            pairs.filter(|(old, new)| old != new).map(|(old, new)| (old.clone(), Some(new.end.clone())))
         });
         self.rename_ports(&changes.collect())
     }
 
-    fn rename_ports(&mut self, renamed: &BTreeMap<PortRef, String>) -> Result<()> {
-        let moved = |end: &PortRef| PortRef::new(&end.node, renamed.get(end).unwrap_or(&end.port));
-        let mut edits = Vec::new();
-        for edge in
-            all_edges(self.project).filter(|edge| renamed.contains_key(&edge.from) || renamed.contains_key(&edge.to))
-        {
-            edits.insert(0, Edit::Disconnect(edge.clone()));
-            edits.push(Edit::Connect(Edge { from: moved(&edge.from), to: moved(&edge.to) }));
-        }
-        for (PortRef { node: id, port }, new) in renamed {
+    fn replace_name(&mut self, id: &Id, path: &[String], new: Option<&str>) -> Result<()> {
+        let mut declared = self.declared(id)?;
+        let old = &find_mut(&mut declared, path).ok_or_else(|| unknown_variable(&path.join(".")))?.name;
+        let siblings = path[..path.len() - 1]
+            .iter()
+            .fold(self.project.variables_of(id), |fields, parent| Some(&variable::find(fields?, parent)?.fields));
+        let edits = Renaming { project: self.project, siblings: siblings.unwrap_or_default(), old, new }.edits(id);
+        // One at a time, so that an error's path does not point into a batch that the caller never sent.
+        edits.iter().try_for_each(|edit| self.run(edit))
+    }
+
+    /// Moves the edges, the inline value and the split of each port to its new name, or without one drops them.
+    fn rename_ports(&mut self, renamed: &BTreeMap<SidedPort, Option<PortRef>>) -> Result<()> {
+        let moved = |end: &PortRef, is_output| {
+            renamed.get(&SidedPort { end: end.clone(), is_output }).cloned().unwrap_or_else(|| Some(end.clone()))
+        };
+        let follow = |edge: &Edge| Some(Edge { from: moved(&edge.from, true)?, to: moved(&edge.to, false)? });
+        let edges: Vec<_> = all_edges(self.project).filter(|edge| follow(edge).as_ref() != Some(edge)).collect();
+        let mut edits: Vec<_> = edges.iter().map(|&edge| Edit::Disconnect(edge.clone())).collect();
+        edits.extend(edges.into_iter().filter_map(follow).map(Edit::Connect));
+        for (SidedPort { end: PortRef { node: id, port }, is_output }, new) in renamed {
             let Some(node) = self.project.node(id) else { continue };
-            if let Some(value) = node.values.get(port) {
-                edits.extend([Edit::reset(id, port), Edit::set(id, new, value.clone())]);
+            if let Some(value) = node.values.get(port).filter(|_| !is_output) {
+                edits.push(Edit::reset(id, port));
+                edits.extend(new.iter().map(|new| Edit::set(id, &new.port, value.clone())));
             }
-            if node.lists(SPLIT, port) {
-                let split =
-                    node.list(SPLIT).iter().map(|name| moved(&PortRef::new(id, name.text())).port.as_str().into());
-                edits.push(Edit::set(id, SPLIT, split.collect::<Value>()));
+            if *is_output && node.lists(SPLIT, port) {
+                let split = node.list(SPLIT).iter().filter_map(|name| moved(&PortRef::new(id, name.text()), true));
+                edits.push(Edit::set(id, SPLIT, split.map(|end| end.port.as_str().into()).collect::<Value>()));
             }
         }
         edits.iter().try_for_each(|edit| self.run(edit))
@@ -165,107 +159,18 @@ fn all_edges(project: &Project) -> impl Iterator<Item = &Edge> {
     project.assets().flat_map(|asset| asset.graph.edges())
 }
 
-fn port_names(project: &Project) -> PortNames {
-    let mut names = PortNames::new();
-    for asset in project.assets() {
-        let derived = asset.graph.nodes().filter(|node| node.spec.has_derived_ports());
-        names.extend(derived.map(|node| (node.id.clone(), Scope::of(project, asset).possible_port_names(node))));
-    }
-    names
-}
-
-struct Renaming<'a> {
-    project: &'a Project,
-    /// The declarations that hold the renamed one. They are told from equal ones elsewhere by their address.
-    siblings: &'a [Variable],
-    old: &'a str,
-    new: &'a str,
-}
-
-impl Renaming<'_> {
-    fn edits(&self, owner: &Id) -> Vec<Edit> {
-        let declare = |(id, declared): (&Id, &[Variable])| {
-            let variables = self.in_declarations(declared);
-            (variables != declared).then(|| Edit::Declare { id: id.clone(), variables })
-        };
-        let mut edits: Vec<_> = self.project.declarations().filter_map(declare).collect();
-        for asset in self.project.assets() {
-            for object in asset.objects.all() {
-                let overrides = self.in_bag(&self.project.assets[&object.asset_id].variables, &object.overrides);
-                let gone = object.overrides.keys().filter(|key| !overrides.contains_key(*key));
-                edits.extend(gone.map(|key| Edit::reset(&object.id, key)));
-                let changed = overrides.into_iter().filter(|(key, value)| object.overrides.get(key) != Some(value));
-                edits.extend(changed.map(|(key, value)| Edit::set(&object.id, &key, value)));
-                for (path, edit) in &object.instance_edits {
-                    let Some(base) = self.project.template_object(object, path) else { continue };
-                    let overrides = self.in_bag(&self.project.assets[&base.asset_id].variables, &edit.overrides);
-                    let renamed = InstanceEdit { overrides, ..edit.clone() };
-                    edits.extend((renamed != *edit).then(|| Edit::SetInstanceEdit {
-                        id: object.id.clone(),
-                        path: path.clone(),
-                        edit: renamed,
-                    }));
-                }
-            }
-            edits.extend(self.in_picks(Scope::of(self.project, asset), owner));
+/// By node, for each that has derived ports.
+fn possible_ports(project: &Project) -> BTreeMap<Id, Vec<SidedPort>> {
+    let mut ports = BTreeMap::new();
+    for scope in project.assets().map(|asset| Scope::of(project, asset)) {
+        for node in scope.graph.nodes().filter(|node| node.spec.has_derived_ports()) {
+            let (inputs, names) = (scope.whole_ports(node).inputs.len(), scope.possible_port_names(node));
+            let port = |(index, name): (usize, &String)| SidedPort {
+                end: PortRef::new(&node.id, name),
+                is_output: index >= inputs,
+            };
+            ports.insert(node.id.clone(), names.iter().enumerate().map(port).collect());
         }
-        edits
     }
-
-    fn in_picks(&self, scope: Scope, owner: &Id) -> Vec<Edit> {
-        let is_top_level =
-            self.project.variables_of(owner).is_some_and(|declared| std::ptr::eq(declared, self.siblings));
-        let mut edits = Vec::new();
-        for node in scope.graph.nodes().filter(|node| is_top_level && node.lists(PICKS, self.old)) {
-            let offers = node.spec.offers.map(|offers| offers(scope, node)).unwrap_or_default();
-            if offers
-                .iter()
-                .any(|offer| offer.port.bare_name() == self.old && offer.declared_by.as_ref() == Some(owner))
-            {
-                edits.extend([PICKS, SETS].map(|key| {
-                    // A stale pick of the new name would come back to life as a twin.
-                    let kept = node.list(key).iter().filter(|pick| pick.text() != self.new || self.new == self.old);
-                    let picks = kept.map(|pick| if pick.text() == self.old { self.new.into() } else { pick.clone() });
-                    Edit::set(&node.id, key, picks.collect::<Value>())
-                }));
-            }
-        }
-        edits
-    }
-
-    fn name_in<'n>(&'n self, shape: &[Variable], name: &'n str) -> &'n str {
-        if std::ptr::eq(shape, self.siblings) && name == self.old { self.new } else { name }
-    }
-
-    fn in_declarations(&self, declared: &[Variable]) -> Vec<Variable> {
-        let rename = |variable: &Variable| Variable {
-            name: self.name_in(declared, &variable.name).into(),
-            value: variable.value.as_ref().map(|value| self.in_value(variable, value)),
-            fields: self.in_declarations(&variable.fields),
-            ..variable.clone()
-        };
-        declared.iter().map(rename).collect()
-    }
-
-    fn in_entry<'n>(&'n self, shape: &[Variable], name: &'n str, value: &Value) -> (&'n str, Value) {
-        let inner = variable::find(shape, name).map(|variable| self.in_value(variable, value));
-        (self.name_in(shape, name), inner.unwrap_or_else(|| value.clone()))
-    }
-
-    fn in_bag(&self, declared: &[Variable], bag: &Bag) -> Bag {
-        bag.iter()
-            .map(|(key, value)| self.in_entry(declared, key, value))
-            .map(|(key, value)| (key.into(), value))
-            .collect()
-    }
-
-    fn in_value(&self, variable: &Variable, value: &Value) -> Value {
-        let Some(shape) = variable.shape(self.project) else { return value.clone() };
-        let in_struct = |value: &Value| {
-            let Some(fields) = value.fields() else { return value.clone() };
-            let renamed = fields.iter().map(|(name, value)| self.in_entry(shape, name, value));
-            Fields::from_iter(renamed.map(|(name, value)| (name.into(), value))).into()
-        };
-        if variable.kind == ValueKind::List { value.items().iter().map(in_struct).collect() } else { in_struct(value) }
-    }
+    ports
 }

@@ -1,5 +1,6 @@
 //! The JSON form of a project.
 
+mod declarations;
 mod fields;
 mod read;
 mod write;

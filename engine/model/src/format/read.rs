@@ -1,12 +1,13 @@
 //! Loading replays the document as edits, so whatever loads obeys the same rules as whatever is edited.
 
+use super::declarations::{fit_to_shape, read_variables};
 use super::fields::{Fields, Repairs};
 use super::{FORMAT, parse_json};
 use crate::edit::{AXES, Transaction};
 use crate::types::{Content, frame, settings};
 use crate::{
     Asset, AssetType, Bag, Code, Edge, Edit, Error, Graph, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog,
-    PortRef, Position, Project, Result, Schema, ValueKind, Variable,
+    PortRef, Position, Project, Result, Schema,
 };
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,26 +70,6 @@ fn kinds(schema: Schema) -> impl Fn(&str) -> Result<Kind> {
     move |key| Ok(schema.property(key)?.kind)
 }
 
-fn variables(owner: &Fields, key: &str) -> Result<Vec<Variable>> {
-    let read = |declared: &Fields| {
-        declared.expect_only(&["name", "kind", "value", "type", "fields", "private", "keep"]);
-        let kinds = || Vec::from_iter(ValueKind::ALL.iter().map(|kind| kind.id())).join(", ");
-        let kind = ValueKind::find(&declared.text("kind")?.to_lowercase())
-            .ok_or_else(|| declared.invalid("kind", &format!("one of {}", kinds())))?;
-        let value = declared.value("value", Kind::Data).map(|value| {
-            kind.accept(&value).unwrap_or_else(|| {
-                declared.repaired("value", Code::ComponentValue, format!("Read {value} as {}.", kind.coerce(&value)));
-                kind.coerce(&value)
-            })
-        });
-        let [private, keep] =
-            ["private", "keep"].map(|key| declared.value(key, Kind::switch(false)).is_some_and(|on| on.is_on()));
-        let (name, fields) = (declared.text("name")?.into(), variables(declared, "fields")?);
-        Ok(Variable { name, kind, value, struct_type: declared.id("type").ok(), fields, private, keep })
-    };
-    owner.list(key)?.iter().map(read).collect()
-}
-
 struct Reader<'a> {
     edits: Transaction<'a>,
     nodes: &'a NodeCatalog,
@@ -106,6 +87,7 @@ impl Reader<'_> {
         let assets = root.list("assets")?;
         let contents = assets.iter().map(|asset| self.asset(asset)).collect::<Result<Vec<_>>>()?;
         assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.declarations(id, asset))?;
+        assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.fit_declarations(id, asset))?;
         let mut objects = Vec::new();
         for (asset, (id, content)) in assets.iter().zip(contents) {
             match content {
@@ -117,6 +99,7 @@ impl Reader<'_> {
         }
         self.edits.project.check_woven_size()?;
         objects.iter().try_for_each(|object| self.instance_edits(object))?;
+        objects.iter().try_for_each(|object| self.report_dangling(object))?;
         self.edits.tidy()
     }
 
@@ -149,7 +132,31 @@ impl Reader<'_> {
         if self.edits.project.variables_of(id).is_none() {
             return Ok(());
         }
-        self.run(owner, Edit::declare(id, variables(owner, "variables")?))
+        self.run(owner, Edit::declare(id, read_variables(owner, "variables")?))
+    }
+
+    /// For when every struct type is known.
+    fn fit_declarations(&mut self, id: &Id, owner: &Fields) -> Result<()> {
+        let Some(mut declared) = self.edits.project.variables_of(id).map(Vec::from) else { return Ok(()) };
+        fit_to_shape(self.edits.project, &mut declared, owner, "variables")?;
+        self.run(owner, Edit::declare(id, declared))
+    }
+
+    /// Tidying empties these references.
+    fn report_dangling(&self, object: &Fields) -> Result<()> {
+        let project = &*self.edits.project;
+        let Some((holder, stored)) = project.stored_object(object.text("id")?) else { return Ok(()) };
+        let edited = stored.instance_edits.values().map(|edit| ("instanceEdits", &edit.overrides));
+        for (part, bag) in edited.chain([("overrides", &stored.overrides)]) {
+            for (key, _) in bag.iter().filter(|(_, value)| project.without_dangling(holder, value) != **value) {
+                object.repaired(
+                    part,
+                    Code::IdUnknown,
+                    format!("Emptied an object in {key} that {} lacks.", holder.name),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Overrides of properties and of variables.
@@ -201,6 +208,7 @@ impl Reader<'_> {
                 },
             )?;
             self.declarations(&id, &node)?;
+            self.fit_declarations(&id, &node)?;
         }
         for edge in graph.list("edges")? {
             edge.expect_only(&["from", "to"]);

@@ -139,6 +139,19 @@ impl PartialEq for AssetType {
 mod tests {
     use super::*;
 
+    /// Properties and variables share one set of keys, and stored projects may use any other name for a variable.
+    #[test]
+    fn a_type_that_declares_variables_gains_only_keys_that_no_variable_can_have() {
+        let released: [(_, &[_]); 2] =
+            [("behavior", &["enabled", "runWhilePaused", "tags"]), ("variables", &["scope", "persistent"])];
+        for asset_type in ASSET_TYPES.iter().filter(|asset_type| asset_type.declares()) {
+            let keys = asset_type.schema.0.iter().map(|property| property.key);
+            let taken: Vec<_> = keys.filter(|key| crate::variable::check_name(key).is_ok()).collect();
+            let allowed = released.iter().find(|(id, _)| *id == asset_type.id).map_or(&[][..], |(_, keys)| keys);
+            assert_eq!(taken, allowed, "start a new key of {} with $", asset_type.id);
+        }
+    }
+
     #[test]
     fn schemas_start_with_the_shared_slots_and_accept_their_defaults() {
         for asset_type in ASSET_TYPES {

@@ -179,7 +179,7 @@ impl Value {
         if let Self::Reference(ValueKind::Object, id) = self { Some(&**id).filter(|id| !id.is_empty()) } else { None }
     }
 
-    pub(crate) fn names_objects(&self) -> bool {
+    pub fn names_objects(&self) -> bool {
         self.any_leaf(&mut |leaf| leaf.object_id().is_some())
     }
 
