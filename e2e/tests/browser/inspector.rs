@@ -12,7 +12,7 @@ async fn overrides_show_gold_and_reset_and_apply() {
     let user = User::editing(game).await;
     let at = user.view().await;
     let expect_colors = async |left, right| user.expect_pixels(&[(at(-140, -50), left), (at(140, -50), right)]).await;
-    let gold = ".field[data-deviates] > label";
+    let gold = ".field[data-deviates] label";
 
     user.click_at(at(-140, -50)).await;
     user.expect_count(".inspector button|Reset", 0).await;

@@ -15,3 +15,4 @@ mod saving;
 mod scene;
 mod studio;
 mod text;
+mod variables;

@@ -124,11 +124,7 @@ impl App {
                 io::transfer::take_files(self, vec![file], io::transfer::Meant::Project)
             }),
             Effect::ClaimClipboard => drop(document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy")),
-            Effect::Focus(field) => {
-                dom::find(&format!("#{}", views::field_id(pinwheel_editor::inspector::Subject::Selection, &field)))
-                    .iter()
-                    .for_each(dom::focus)
-            }
+            Effect::Focus(field) => views::focus_field(self, &field),
             Effect::RevealAsset(index) => views::reveal_row(".assets .list", index),
             Effect::RevealObject(index) => views::reveal_row(".hierarchy .list", index),
         }

@@ -160,7 +160,7 @@ impl Editor {
             Command::Select(id) => self.reveal_asset(&id),
             Command::Open(id) => self.open(&id),
             Command::AddNode { spec, at, wire } => self.add_node(spec, at, wire),
-            Command::SetField(subject, field, value) => drop(self.perform(self.field_edit(subject, &field, &value))),
+            Command::SetField(subject, field, value) => self.set_field(subject, &field, &value),
             Command::Perform(edit) => drop(self.perform(*edit)),
             Command::Show(dialog) => self.dialog = Some(dialog),
             Command::Ask(effect) => self.effects.push(effect),

@@ -28,6 +28,9 @@ pub struct Editor {
     pub(crate) selection_anchor: Option<Id>,
     /// With the content version that it was made for.
     pub(crate) distinct_selection: RefCell<(u64, Rc<[Id]>)>,
+    pub(crate) unfolding: crate::inspector::Unfolding,
+    /// What the name being typed in the inspector will do.
+    pub(crate) typed_name: Option<pinwheel_model::Result<pinwheel_model::Edit>>,
 
     pub(crate) tab: Tab,
     pub(crate) documents: Vec<Id>,
@@ -111,6 +114,8 @@ impl Editor {
             selection: BTreeSet::new(),
             selection_anchor: None,
             distinct_selection: RefCell::default(),
+            unfolding: Default::default(),
+            typed_name: None,
             tab: Tab::Scene,
             documents: Vec::new(),
             viewports: BTreeMap::new(),

@@ -13,6 +13,8 @@ pub struct MenuItem {
     pub group: String,
     pub help: String,
     pub is_current: bool,
+    /// How far it is indented, in a tree.
+    pub depth: usize,
     /// Why it is greyed out.
     pub refusal: Option<String>,
 }
@@ -26,6 +28,7 @@ impl MenuItem {
             group: String::new(),
             help: String::new(),
             is_current: false,
+            depth: 0,
             refusal: None,
         }
     }
@@ -77,7 +80,7 @@ impl Popup {
         }
         let mut ranked: Vec<_> = self.items.iter().filter_map(|item| Some((item.rank(&query)?, item))).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, item)| item.clone().group("")).collect()
+        ranked.into_iter().map(|(_, item)| MenuItem { depth: 0, ..item.clone().group("") }).collect()
     }
 
     pub fn search(&mut self, query: String) {

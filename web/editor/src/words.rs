@@ -1,5 +1,6 @@
 //! Values and identifiers as people read them.
 
+use pinwheel_model::types::state_machine;
 use pinwheel_model::{Kind, Project, Value};
 
 /// At most three decimals, without trailing zeros.
@@ -30,25 +31,61 @@ pub fn title(identifier: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `GamepadSouth` as "Gamepad south", and `F1` as it is.
+pub fn key(name: &str) -> String {
+    if name.contains(|letter: char| letter.is_lowercase()) { title(name) } else { name.into() }
+}
+
+/// What is typed where any kind will do: a number, true or false, else a text. Quotes make a text of anything.
+pub fn parse_loose(typed: &str) -> Value {
+    let quoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map(Value::from);
+    let number = || typed.trim().parse().ok().filter(|number: &f64| number.is_finite()).map(Value::from);
+    let switch = || typed.trim().parse::<bool>().ok().map(Value::from);
+    quoted.or_else(number).or_else(switch).or(typed.is_empty().then_some(Value::Null)).unwrap_or_else(|| typed.into())
+}
+
+/// The reverse of [`parse_loose`].
+pub fn loose(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Number(amount) => number(*amount),
+        Value::Text(text) if parse_loose(text) == *value => text.to_string(),
+        Value::Text(text) => format!("\"{text}\""),
+        _ => value.to_string(),
+    }
+}
+
 pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn value(project: &Project, kind: Kind, value: &Value) -> String {
     match (kind, value) {
+        (_, Value::Live(handle)) => format!("Object {handle}"),
         (Kind::Color { .. }, _) => format!("#{:06x}", value.color()),
         (Kind::Choice(_), _) => title(value.text()),
-        (Kind::Reference(_), _) if value.text().is_empty() => "None".into(),
+        (Kind::Key { .. }, _) => key(value.text()),
+        (Kind::Reference(_) | Kind::Action, _) if value.text().is_empty() => "None".into(),
+        (Kind::Action, Value::Text(name)) if project.actions().iter().all(|action| action.name != *name) => {
+            format!("{name} (missing)")
+        }
+        (Kind::Reference(["object"]), _) => {
+            project.object(value.text()).map_or("(missing)".into(), |object| object.name.to_string())
+        }
+        (Kind::Reference(["state"]), _) => {
+            project.node(value.text()).map_or("(missing)", state_machine::state_name).into()
+        }
         (Kind::Reference(types), _) => match (project.picture(value.text()), project.asset(value.text())) {
             (Some((texture, Some(frame))), _) if types.contains(&"frame") => {
                 format!("{} / {}", texture.name, frame.name)
             }
-            (_, Some(asset)) if types.contains(&asset.asset_type.id) => asset.name.to_string(),
+            (_, Some(asset)) if asset.asset_type.is_among(types) => asset.name.to_string(),
             _ => "(missing)".into(),
         },
         (_, Value::Number(amount)) => number(*amount),
         (_, Value::Boolean(on)) => on.to_string(),
         (_, Value::Text(text)) => text.to_string(),
+        (_, Value::Null) => String::new(),
         _ => value.to_string(),
     }
 }

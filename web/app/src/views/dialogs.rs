@@ -1,4 +1,4 @@
-use super::fields::field_row;
+use super::fields::field_sections;
 use super::prelude::*;
 use super::projects;
 use crate::io::transfer::{self, Meant};
@@ -18,14 +18,10 @@ pub fn dialog(ui: Ui) -> View {
             Dialog::OpenProject => {
                 ("Open project".into(), projects::project_list(Some(ui.read(|editor| editor.project().id.clone()))))
             }
-            Dialog::Settings => (
-                "Project settings".into(),
-                ui.read(Editor::project_rows)
-                    .into_iter()
-                    .map(|row| field_row(ui, Subject::Project, row))
-                    .collect::<Vec<_>>()
-                    .into(),
-            ),
+            Dialog::Settings => {
+                let sections = field_sections(ui, Subject::Project, ui.select(Editor::project_sections));
+                ("Project settings".into(), div().class("settings").children(sections).into())
+            }
             Dialog::DeleteAsset(id) => delete_asset(ui, id),
             Dialog::PickFile(kind) => {
                 (if kind == FileKind::Fonts { "New font" } else { "New texture" }.into(), file_picker(ui, kind))

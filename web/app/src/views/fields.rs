@@ -1,63 +1,123 @@
 //! One inspector row, with the control that its kind calls for.
 
 use super::prelude::*;
-use pinwheel_editor::inspector::{Field, Row, RowState, Subject};
+use pinwheel_editor::inspector::{Field, Look, Row, RowState, Section, Subject, Tool};
 use pinwheel_model::{Kind, Value};
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::JsCast;
 
-pub fn field_id(subject: Subject, field: &Field) -> String {
-    let scope = if subject == Subject::Project { "setting" } else { "field" };
-    match field {
-        Field::Name => format!("{scope}-of-name"),
-        Field::Axis(axis) => format!("{scope}-of-{}", ["x", "y", "z"][*axis]),
-        Field::Property(key) => format!("{scope}-{key}"),
-    }
+fn field_id(subject: Subject, field: &Field) -> String {
+    format!("{}-{}", if subject == Subject::Project { "setting" } else { "field" }, field.slug())
+}
+
+pub fn focus_field(ui: Ui, field: &Field) {
+    let in_settings = ui.read(|editor| editor.dialog == Some(Dialog::Settings));
+    let id = field_id(if in_settings { Subject::Project } else { Subject::Selection }, field);
+    document().get_element_by_id(&id).inspect(|element| dom::focus(element.unchecked_ref()));
+}
+
+/// Rows come and go one by one, so the one being typed into keeps the focus.
+pub fn field_sections(ui: Ui, subject: Subject, sections: ReadSignal<Vec<Section>>) -> View {
+    let section = move |title: &'static str| {
+        let rows = part(sections, move |sections| {
+            sections.iter().filter(|(own, _)| *own == title).flat_map(|(_, rows)| rows.clone()).collect()
+        });
+        let heading = (!title.is_empty()).then(|| View::from(tags::h4().children(title)));
+        div().class("fields").children((heading, each(rows, move |row| field_row(ui, subject, row)))).into()
+    };
+    each(part(sections, |sections| sections.iter().map(|(title, _)| *title).collect()), section)
 }
 
 #[derive(Clone)]
-struct Control {
-    ui: Ui,
-    subject: Subject,
-    row: Rc<Row>,
-    state: ReadSignal<RowState>,
+pub(super) struct Control {
+    pub ui: Ui,
+    pub subject: Subject,
+    pub row: Rc<Row>,
+    pub state: ReadSignal<RowState>,
 }
 
-pub fn field_row(ui: Ui, subject: Subject, row: Row) -> View {
-    let row = Rc::new(row);
-    let watched = row.clone();
-    let control =
-        Control { ui, subject, state: ui.select(move |editor| editor.row_state(subject, &watched)), row: row.clone() };
-    let widget = match row.kind {
-        _ if row.is_read_only => tags::output()
-            .id(control.id())
-            .class("name muted")
-            .attr("title", control.text())
-            .children(control.text())
-            .into(),
-        Kind::Boolean { .. } => control.switch(),
-        Kind::Color { .. } => (control.swatch(), control.text_field(input().class("code"))).into(),
-        Kind::Number { .. } => control.number(),
-        Kind::Text { multiline: true, .. } => control.text_field(tags::textarea().attr("rows", "3")),
-
-        Kind::Choice(_) | Kind::Reference(_) | Kind::Key { .. } => control.dropdown(),
-        _ => control.text_field(input()),
+fn field_row(ui: Ui, subject: Subject, row: Row) -> View {
+    let control = Control::new(ui, subject, row);
+    let row = &control.row;
+    let class = match row.look {
+        Look::Wide | Look::Button | Look::Note => "field wide",
+        Look::Keys => "field keys",
+        _ => "field",
     };
-    let label = tags::label().attr("for", control.id()).attr("title", row.help).children(row.label.clone());
-    div()
-        .class("field")
+    let frame = div().class(class).attr("style", format!("--depth:{}", row.depth));
+    let lead = div().class("lead");
+    match row.look {
+        Look::Button => return frame.children(lead.children(control.lone_button())).into(),
+        Look::Note => return frame.children(lead.children(p().class("note").children(row.label.clone()))).into(),
+        _ => {}
+    }
+    let name = row.name_row().map(|name| Control::new(ui, subject, name));
+    let title = name.as_ref().map_or_else(|| *create_signal(row.label.clone()), Control::text);
+    let label = match name {
+        Some(name) => name.text_field(input().attr("aria-label", "Name").attr("title", title)),
+        None => {
+            let help = if row.help.is_empty() { row.label.clone() } else { row.help.into() };
+            tags::label().attr("for", control.id()).attr("title", help).children(row.label.clone()).into()
+        }
+    };
+    let kind = control.tools(|tool| matches!(tool, Tool::Kind(_)));
+    let flags = control.tools(|tool| matches!(tool, Tool::Private | Tool::Keep));
+    let tools = control.tools(|tool| !matches!(tool, Tool::Kind(_) | Tool::Private | Tool::Keep));
+    let problem = show(part(control.state, |state| state.problem.clone()), |problem| {
+        problem.map(|words| View::from(p().class("problem").attr("role", "alert").children(words)))
+    });
+    frame
+        .attr("role", "group")
+        .attr("aria-label", title)
+        .bool_attr("data-named", row.has_name)
         .bool_attr("data-deviates", part(control.state, |state| state.deviates))
-        .children((label, div().class("control").children((widget, control.actions()))))
+        .children((
+            lead.children((kind, label, flags)),
+            div().class("control").children((control.widget(), tools, control.actions())),
+            problem,
+        ))
         .into()
 }
 
 impl Control {
-    fn id(&self) -> String {
+    fn new(ui: Ui, subject: Subject, row: Row) -> Self {
+        let row = Rc::new(row);
+        let watched = row.clone();
+        Self { ui, subject, state: ui.select(move |editor| editor.row_state(subject, &watched)), row }
+    }
+
+    pub(super) fn id(&self) -> String {
         field_id(self.subject, &self.row.field)
     }
 
-    fn text(&self) -> ReadSignal<String> {
+    pub(super) fn text(&self) -> ReadSignal<String> {
         part(self.state, |state| state.text.clone())
+    }
+
+    pub(super) fn text_or_mixed(&self) -> ReadSignal<String> {
+        part(self.state, |state| if state.value.is_some() { state.text.clone() } else { "Mixed".into() })
+    }
+
+    fn widget(&self) -> View {
+        match (self.row.look, self.row.kind) {
+            (Look::Bare, _) => View::new(),
+            (Look::Collection, _) => self.fold(),
+            (Look::KindMenu(kind), _) => self.kind_menu(kind),
+            (Look::Keys, _) => self.keys(),
+            (Look::Pick, _) => self.switch("Set"),
+            (Look::Menu, _) => self.dropdown(),
+            _ if self.row.is_read_only => {
+                let (output, help) = (tags::output().id(self.id()).class("name muted"), self.row.help);
+                let title = part(self.state, move |state| format!("{}\n{help}", state.text).trim().to_owned());
+                output.attr("title", title).children(self.text()).into()
+            }
+            (_, Kind::Boolean { .. }) => self.switch(""),
+            (_, Kind::Color { .. }) => (self.swatch(), self.text_field(input().class("code"))).into(),
+            (_, Kind::Number { .. }) => self.number(),
+            (_, Kind::Text { multiline: true, .. }) => self.text_field(tags::textarea().attr("rows", "3")),
+            (_, Kind::Choice(_) | Kind::Reference(_) | Kind::Key { .. } | Kind::Action) => self.dropdown(),
+            _ => self.text_field(input()),
+        }
     }
 
     fn actions(&self) -> View {
@@ -85,7 +145,7 @@ impl Control {
         (fit, apply, action(|state| state.deviates, icons::LuRotateCcw, "Reset", Editor::reset_field)).into()
     }
 
-    fn switch(&self) -> View {
+    fn switch(&self, caption: &'static str) -> View {
         let Self { ui, subject, row, state } = self.clone();
         let toggle = move |_| {
             ui.run(Command::SetField(
@@ -107,18 +167,20 @@ impl Control {
                 .attr("aria-checked", checked)
                 .on(on::click, toggle)
                 .children(mark),
+            (!caption.is_empty())
+                .then(|| View::from(tags::label().class("caption").attr("for", self.id()).children(caption))),
             text("fill", ()),
         )
             .into()
     }
 
     fn dropdown(&self) -> View {
-        let Self { ui, subject, row, state } = self.clone();
-        let label = part(state, |state| if state.value.is_some() { state.text.clone() } else { "Mixed".into() });
+        let (Self { ui, subject, row, .. }, label) = (self.clone(), self.text_or_mixed());
         button()
             .id(self.id())
             .class("dropdown")
             .attr("aria-haspopup", "listbox")
+            .attr("title", label)
             .on(on::click, move |event: MouseEvent| {
                 ui.update(|editor| editor.open_picker(subject, &row, dom::below(&event)))
             })
@@ -134,7 +196,7 @@ impl Control {
             .prop(
                 "value",
                 part(state, |state| {
-                    wasm_bindgen::JsValue::from(if state.value.is_some() { &state.text } else { "#808080" })
+                    wasm_bindgen::JsValue::from(if state.text.starts_with('#') { &state.text } else { "#808080" })
                 }),
             )
             .on(on::input, move |event: web_sys::Event| {
@@ -180,6 +242,14 @@ impl Control {
         let (node, is_invalid, is_multiline) =
             (create_node_ref(), create_signal(false), matches!(row.kind, Kind::Text { multiline: true, .. }));
         let element = element.r#ref(node).id(self.id());
+        // A field that leaves the page gets no blur event.
+        let is_unfinished = Rc::new(Cell::new(false));
+        let (on_input, on_blur) = (is_unfinished.clone(), is_unfinished.clone());
+        on_cleanup(move || {
+            if is_unfinished.get() {
+                ui.update(Editor::finish_typing);
+            }
+        });
         create_effect(move || {
             ui.track_content();
             let (text, field) = (state.with(|state| state.text.clone()), node.get().unchecked_into::<HtmlElement>());
@@ -191,24 +261,27 @@ impl Control {
         element
             .attr("spellcheck", "false")
             .attr("autocomplete", "off")
-            .attr("placeholder", part(state, |state| state.value.is_none().then_some("Mixed")))
+            .attr(
+                "placeholder",
+                part(state, |state| {
+                    state.value.as_ref().map_or(Some("Mixed"), |it| (*it == Value::Null).then_some("Nothing"))
+                }),
+            )
             .attr("aria-invalid", move || is_invalid.to_string())
             .on(on::input, move |event: web_sys::Event| {
+                on_input.set(true);
                 is_invalid.set(!ui.update(|editor| editor.type_into(subject, &row, &dom::text_of(&dom::this(&event)))))
             })
             .on(on::blur, move |_| {
-                ui.update(|editor| {
-                    if !editor.is_dragging() {
-                        editor.commit()
-                    }
-                })
+                on_blur.set(false);
+                ui.update(Editor::finish_typing)
             })
             .on(on::keydown, move |event: KeyboardEvent| {
                 match event.key().as_str() {
                     _ if dom::is_composing(&event) => return,
                     "Escape" => {
                         event.prevent_default();
-                        ui.update(Editor::cancel);
+                        ui.update(Editor::cancel_typing);
                     }
                     "Enter" if !is_multiline || event.ctrl_key() || event.meta_key() => {}
                     _ => return,

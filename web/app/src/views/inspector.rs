@@ -1,10 +1,15 @@
-use super::fields::field_row;
+use super::fields::field_sections;
 use super::prelude::*;
 use pinwheel_editor::inspector::{Inspection, Subject};
 
 pub fn panel(ui: Ui) -> View {
-    let body = show(ui.select(Editor::inspection), move |inspection| match inspection {
-        Some(inspection) => sections(ui, inspection),
+    let inspection = ui.select(Editor::inspection);
+    let subject = part(inspection, |shown| shown.as_ref().map(|it| Inspection { sections: Vec::new(), ..it.clone() }));
+    let body = show(subject, move |subject| match subject {
+        Some(subject) => {
+            let sections = part(inspection, |shown| shown.iter().flat_map(|it| it.sections.clone()).collect());
+            div().children((heading(ui, subject), field_sections(ui, Subject::Selection, sections))).into()
+        }
         None => hint("Select an asset, an object or a node to see its properties."),
     });
     section()
@@ -14,7 +19,7 @@ pub fn panel(ui: Ui) -> View {
         .into()
 }
 
-fn sections(ui: Ui, inspection: Inspection) -> View {
+fn heading(ui: Ui, inspection: Inspection) -> View {
     let asset = inspection.asset.map(|id| {
         let named = id.clone();
         let name = ui.select(move |editor| {
@@ -29,13 +34,5 @@ fn sections(ui: Ui, inspection: Inspection) -> View {
     let heading =
         div().class("subject").children((icon(inspection.icon), tags::h3().children(inspection.title), asset));
     let help = (!inspection.help.is_empty()).then(|| View::from(p().class("help").children(inspection.help)));
-    let section =
-        |(title, rows): (&'static str, Vec<_>)| {
-            let title = (!title.is_empty()).then(|| View::from(tags::h4().children(title)));
-            View::from(div().class("fields").children((
-                title,
-                rows.into_iter().map(|row| field_row(ui, Subject::Selection, row)).collect::<Vec<_>>(),
-            )))
-        };
-    (heading, help, inspection.sections.into_iter().map(section).collect::<Vec<_>>()).into()
+    (heading, help).into()
 }

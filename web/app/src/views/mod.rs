@@ -9,12 +9,13 @@ mod hierarchy;
 mod inspector;
 mod popup;
 mod projects;
+mod row_tools;
 mod shell;
 mod stage;
 mod toolbar;
 mod widgets;
 
-pub use fields::field_id;
+pub use fields::focus_field;
 pub use projects::{home, opening};
 pub use shell::shell;
 pub use widgets::reveal_row;

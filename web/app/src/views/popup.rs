@@ -3,6 +3,8 @@ use pinwheel_editor::popup::{MenuItem, Popup};
 use pinwheel_geometry::DVec2;
 
 const WINDOW_MARGIN: f64 = 8.0;
+/// A picker may list every object of a scene.
+const MAX_ROWS: usize = 500;
 
 pub fn popup(ui: Ui) -> View {
     let opened =
@@ -70,7 +72,8 @@ fn reveal_active() {
 fn rows(ui: Ui, items: Vec<MenuItem>, active: ReadSignal<Option<usize>>) -> Vec<View> {
     let mut views = Vec::from_iter(items.is_empty().then(|| hint("Nothing matches.")));
     let mut group = String::new();
-    for (index, item) in items.into_iter().enumerate() {
+    let hidden = items.len().saturating_sub(MAX_ROWS);
+    for (index, item) in items.into_iter().take(MAX_ROWS).enumerate() {
         if std::mem::replace(&mut group, item.group.clone()) != item.group {
             views.push(if item.group.trim().is_empty() {
                 tags::hr().into()
@@ -82,6 +85,7 @@ fn rows(ui: Ui, items: Vec<MenuItem>, active: ReadSignal<Option<usize>>) -> Vec<
         let row = div()
             .class("item")
             .attr("role", "menuitem")
+            .attr("style", format!("--depth:{}", item.depth))
             .attr("aria-disabled", item.refusal.is_some().to_string())
             .attr("title", item.refusal.unwrap_or(item.help))
             .bool_attr("data-active", part(active, move |active| *active == Some(index)))
@@ -101,5 +105,6 @@ fn rows(ui: Ui, items: Vec<MenuItem>, active: ReadSignal<Option<usize>>) -> Vec<
             .into(),
         );
     }
+    views.extend((hidden > 0).then(|| hint(format!("{hidden} more. Type to find them."))));
     views
 }

@@ -1,36 +1,62 @@
 //! Reset and apply, for a row whose value differs from what lies below it.
 
 use super::Field;
-use super::editing::write;
 use crate::popup::MenuItem;
 use crate::{Command, Editor};
 use pinwheel_geometry::DVec2;
-use pinwheel_model::{Edit, Id};
+use pinwheel_model::{Edit, Id, TemplateLevel, Value};
 
 type Choices = Vec<(String, Edit)>;
 
+/// A container's template, or else the asset, from which an object takes a value.
+struct Base {
+    /// In a menu.
+    name: String,
+    id: Id,
+    level: Option<TemplateLevel>,
+}
+
+impl Base {
+    /// A value of the object `id` as this base would hold it, unless it names an object that the base cannot.
+    fn take(&self, id: &Id, value: &Value) -> Option<Value> {
+        match &self.level {
+            Some(level) => Some(level.inward(id, value)).filter(|inner| level.outward(id, inner) == *value),
+            None => (!value.names_objects()).then(|| value.clone()),
+        }
+    }
+}
+
 impl Editor {
-    /// Each base that an object's row has: its name in a menu, and the thing that holds it. Nearest first.
-    fn bases(&self, id: &Id, field: &Field) -> Vec<(String, Id)> {
+    /// Nearest first. A list or a struct deviates as a whole, so its parts have none.
+    fn bases(&self, id: &Id, field: &Field) -> Vec<Base> {
+        if !matches!(field, Field::Name | Field::Axis(_) | Field::Property(_)) {
+            return Vec::new();
+        }
         let levels = self.project.template_levels(id);
         let name = |container: &Id| match (levels.len(), self.project.asset(container)) {
             (2.., Some(container)) => format!("container {}", container.name),
             _ => "container".to_owned(),
         };
-        let asset = self
-            .project
-            .object(id)
-            .filter(|_| matches!(field, Field::Property(_)))
-            .map(|object| ("asset".to_owned(), object.asset_id.clone()));
-        levels.iter().map(|level| (name(&level.container), level.object.clone())).chain(asset).collect()
+        let asset = self.project.object(id).filter(|_| matches!(field, Field::Property(_)));
+        let asset = asset.map(|object| Base { name: "asset".into(), id: object.asset_id.clone(), level: None });
+        let template = |level: &TemplateLevel| Base {
+            name: name(&level.container),
+            id: level.object.clone(),
+            level: Some(level.clone()),
+        };
+        levels.iter().map(template).chain(asset).collect()
     }
 
-    /// The bases that the row differs from.
-    fn differing_bases(&self, id: &Id, field: &Field) -> Vec<(String, Id)> {
-        let mut bases = self.bases(id, field);
+    /// The bases that the row differs from, each with its value as the object would hold it.
+    fn differing_bases(&self, id: &Id, field: &Field) -> Vec<(Base, Value)> {
+        let bases = self.bases(id, field);
         let own = (!bases.is_empty()).then(|| self.field_value(Some(id), field)).flatten();
-        bases.retain(|(_, base)| self.field_value(Some(base), field) != own);
-        bases
+        let differing = |base: Base| {
+            let value = self.field_value(Some(&base.id), field)?;
+            let value = base.level.as_ref().map(|level| level.outward(id, &value)).unwrap_or(value);
+            (Some(&value) != own.as_ref()).then_some((base, value))
+        };
+        bases.into_iter().filter_map(differing).collect()
     }
 
     pub(super) fn resets(&self, id: &Id, field: &Field) -> Choices {
@@ -43,16 +69,17 @@ impl Editor {
                 .into_iter()
                 .collect();
         }
-        let reset = |(name, base): (String, Id)| {
-            Some((format!("Reset to {name}"), write(Some(id), field, &self.field_value(Some(&base), field)?)))
+        let reset = |(base, value): (Base, Value)| {
+            Some((format!("Reset to {}", base.name), self.write(Some(id), field, value)?))
         };
         self.differing_bases(id, field).into_iter().filter_map(reset).collect()
     }
 
     /// Only the base is written: the deviation then equals it and goes, unless a level between still differs.
     pub(super) fn applies(&self, id: &Id, field: &Field) -> Choices {
-        let apply = |(name, base): (String, Id)| {
-            Some((format!("Apply to {name}"), write(Some(&base), field, &self.field_value(Some(id), field)?)))
+        let apply = |(base, _): (Base, Value)| {
+            let value = base.take(id, &self.field_value(Some(id), field)?)?;
+            Some((format!("Apply to {}", base.name), self.write(Some(&base.id), field, value)?))
         };
         self.differing_bases(id, field).into_iter().filter_map(apply).collect()
     }

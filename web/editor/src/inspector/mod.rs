@@ -1,13 +1,27 @@
 //! The inspector's rows, made from the schemas of whatever is selected.
 
+mod actions;
+mod collections;
+mod declarations;
 mod deviation;
 mod distinct;
 mod editing;
+mod field;
+mod names;
+mod nodes;
+mod pickers;
+mod row;
+mod tools;
+
+pub(crate) use collections::Unfolding;
+pub use field::{Field, Step};
+pub use row::{Look, Row, RowState};
+pub use tools::Tool;
 
 use crate::icons::{self, Icon};
 use crate::{Editor, words};
-use pinwheel_model::types::{frame, settings};
-use pinwheel_model::{Id, Kind, Place, PortRef, Property, Schema, Value};
+use pinwheel_model::types::{frame, placeable, settings, structure, variables};
+use pinwheel_model::{Asset, Edit, Id, Kind, Place, Property, Value};
 
 const NAME: Property = Property::new("name", "Name", Kind::line(""), "What it is called in lists and pointers.");
 const AXES: [Property; 3] = [
@@ -24,31 +38,8 @@ pub enum Subject {
     Project,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Field {
-    Name,
-    Axis(usize),
-    Property(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub field: Field,
-    pub label: String,
-    pub help: &'static str,
-    pub kind: Kind,
-    pub is_read_only: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct RowState {
-    /// `None` where the selected things differ.
-    pub value: Option<Value>,
-    pub text: String,
-    pub deviates: bool,
-    pub can_apply: bool,
-    pub offers_picture_size: bool,
-}
+/// A title, which no other section beside it has, and the rows under it.
+pub type Section = (&'static str, Vec<Row>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspection {
@@ -59,21 +50,7 @@ pub struct Inspection {
     pub help: &'static str,
     /// The asset that the selected objects place.
     pub asset: Option<Id>,
-    pub sections: Vec<(&'static str, Vec<Row>)>,
-}
-
-fn row(field: Field, property: &Property) -> Row {
-    Row {
-        field,
-        label: property.label.into(),
-        help: property.help,
-        kind: property.kind,
-        is_read_only: property.from_file,
-    }
-}
-
-fn rows(schema: Schema) -> Vec<Row> {
-    schema.0.iter().map(|property| row(Field::Property(property.key.into()), property)).collect()
+    pub sections: Vec<Section>,
 }
 
 impl Editor {
@@ -85,8 +62,16 @@ impl Editor {
         }
     }
 
-    pub fn project_rows(&self) -> Vec<Row> {
-        [vec![row(Field::Name, &NAME)], rows(settings::SCHEMA)].concat()
+    /// One edit for all targets.
+    fn in_each(&self, subject: Subject, edit: impl Fn(Option<&Id>) -> Option<Edit>) -> Edit {
+        Edit::batch(self.targets(subject).into_iter().filter_map(edit))
+    }
+
+    pub fn project_sections(&self) -> Vec<Section> {
+        let (actions, plain): (Vec<_>, Vec<_>) =
+            Row::all_of(settings::SCHEMA).into_iter().partition(|row| row.kind == Kind::Actions);
+        let actions = actions.iter().flat_map(|setting| self.action_rows(setting)).collect();
+        vec![("", [vec![Row::of(Field::Name, &NAME)], plain].concat()), ("Input actions", actions)]
     }
 
     /// Several things show the rows that they all have.
@@ -101,13 +86,7 @@ impl Editor {
         let mut all = self.selection.iter().filter(|id| kinds.insert(kind_of(id))).filter_map(|id| self.inspect(id));
         let mut shared = all.next()?;
         for other in all {
-            let has = |row: &Row| {
-                other
-                    .sections
-                    .iter()
-                    .flat_map(|(_, rows)| rows)
-                    .any(|theirs| theirs.field == row.field && theirs.kind.name() == row.kind.name())
-            };
+            let has = |row: &Row| other.sections.iter().flat_map(|(_, rows)| rows).any(|theirs| theirs.is_like(row));
             shared.sections.iter_mut().for_each(|(_, rows)| rows.retain(has));
             shared.asset = None;
             if other.title != shared.title {
@@ -116,33 +95,54 @@ impl Editor {
         }
         if self.selection.len() > 1 {
             (shared.title, shared.help) = (format!("{} selected", self.selection.len()), "");
+            shared.sections.iter_mut().for_each(|(_, rows)| rows.retain(|row| self.is_shareable(row)));
         }
         shared.sections.retain(|(_, rows)| !rows.is_empty());
         Some(shared)
     }
 
+    /// Items are told apart by their place alone, so they are only edited together in lists that are equal.
+    fn is_shareable(&self, row: &Row) -> bool {
+        let is_same = |field: &Field| self.common_value(Subject::Selection, field).is_some();
+        match &row.field {
+            _ if matches!(row.look, Look::Button | Look::Note) && row.tools != [Tool::ShowMore] => false,
+            Field::Name | Field::Axis(_) | Field::Property(_) => true,
+            Field::Part(..) => row.field.lineage().all(|field| match field {
+                Field::Part(whole, step) => matches!(step, Step::Field(_)) && !row.has_name || is_same(whole),
+                root => matches!(root, Field::Property(_)),
+            }),
+            _ => false,
+        }
+    }
+
+    fn asset_sections(&self, asset: &Asset) -> Vec<Section> {
+        let (general, transform, mut own) = split(asset);
+        if asset.is(&variables::TYPE) {
+            let help = "Forgets what this browser has saved of these variables.";
+            own.push(Row::button(Field::Name, "Clear saved values", Tool::ClearSaved, help));
+        }
+        let (title, noun) = if asset.is(&structure::TYPE) { ("Fields", "Field") } else { ("Variables", "Variable") };
+        let declared = asset.asset_type.declares().then(|| self.declaration_rows(&asset.id, &[], noun));
+        vec![("", general), ("Properties", own), (title, declared.unwrap_or_default()), ("Transform", transform)]
+    }
+
     fn inspect(&self, id: &Id) -> Option<Inspection> {
-        let name = vec![row(Field::Name, &NAME)];
-        let split = |schema| {
-            let is_any =
-                |row: &Row, keys: &[&str]| matches!(&row.field, Field::Property(key) if keys.contains(&key.as_str()));
-            let (enabled, rest): (Vec<_>, Vec<_>) = rows(schema).into_iter().partition(|row| is_any(row, &["enabled"]));
-            let (transform, own): (Vec<_>, Vec<_>) = rest.into_iter().partition(|row| is_any(row, &TRANSFORM_KEYS));
-            ([name.clone(), enabled].concat(), transform, own)
-        };
         let (icon, title, help, asset, sections) = match self.project.place(id)? {
             Place::Asset => {
-                let asset_type = self.project.asset(id)?.asset_type;
-                let (general, transform, own) = split(asset_type.schema);
-                let sections = vec![("", general), ("Properties", own), ("Transform", transform)];
+                let asset = self.project.asset(id)?;
+                let (asset_type, sections) = (asset.asset_type, self.asset_sections(asset));
                 (icons::of_type(asset_type), format!("{} asset", asset_type.label), asset_type.help, None, sections)
             }
             Place::Object(_) | Place::Content(_) => {
                 let asset = self.project.asset(&self.project.object(id)?.asset_id)?;
-                let (general, transform, own) = split(asset.asset_type.schema);
-                let position = AXES.iter().enumerate().map(|(axis, property)| row(Field::Axis(axis), property));
-                let sections =
-                    vec![("", general), ("Transform", position.chain(transform).collect()), ("Properties", own)];
+                let (general, transform, own) = split(asset);
+                let position = AXES.iter().enumerate().map(|(axis, property)| Row::of(Field::Axis(axis), property));
+                let sections = vec![
+                    ("", general),
+                    ("Variables", self.placed_variable_rows(id, asset)),
+                    ("Transform", position.chain(transform).collect()),
+                    ("Properties", own),
+                ];
                 (
                     icons::of_type(asset.asset_type),
                     asset.asset_type.label.to_owned(),
@@ -152,79 +152,76 @@ impl Editor {
                 )
             }
             Place::Frame(_) => {
-                let mut rectangle = rows(frame::SCHEMA);
+                let mut rectangle = Row::all_of(frame::SCHEMA);
                 let slices = rectangle.split_off(frame::BORDERS);
                 (
                     icons::LuFrame,
                     "Frame".to_owned(),
                     "",
                     None,
-                    vec![("", name), ("Rectangle", rectangle), ("Nine-slice", slices)],
+                    vec![("", vec![Row::of(Field::Name, &NAME)]), ("Rectangle", rectangle), ("Nine-slice", slices)],
                 )
             }
-            Place::Node(home) => {
-                let (graph, node) =
-                    (pinwheel_model::Scope::of(&self.project, self.project.asset(&home)?), self.project.node(id)?);
-                let free = node
-                    .spec
-                    .inputs
-                    .iter()
-                    .filter(|port| crate::graph::edges_at(graph, &PortRef::new(id, &port.name), false).is_empty());
-                let inline = |port: &pinwheel_model::Port| {
-                    Some(Row {
-                        field: Field::Property(port.name.to_string()),
-                        label: words::spaced(&port.name),
-                        help: "Used while nothing is wired to it.",
-                        kind: port.inline?,
-                        is_read_only: false,
-                    })
-                };
-                let sections =
-                    vec![("Settings", rows(node.spec.settings)), ("Inputs", free.filter_map(inline).collect())];
-                (icons::LuWorkflow, node.spec.name.to_owned(), node.spec.help, None, sections)
+            Place::Node(_) => {
+                let spec = self.project.node(id)?.spec;
+                (icons::LuWorkflow, spec.name.to_owned(), spec.help, None, self.node_sections(id)?)
             }
         };
         Some(Inspection { selection_version: self.selection_version, icon, title, help, asset, sections })
     }
 
-    fn field_value(&self, target: Option<&Id>, field: &Field) -> Option<Value> {
-        let in_schema = |schema: Schema, bags: &[&pinwheel_model::Bag], name: &str| match field {
-            Field::Property(key) => Some(schema.find(key)?.1.resolve(bags)),
-            _ => Some(name.into()),
+    /// `None` where the targets differ.
+    fn common_value(&self, subject: Subject, field: &Field) -> Option<Value> {
+        let distinct = self.distinct_selection();
+        let targets = match (subject, field) {
+            (Subject::Selection, Field::Property(_) | Field::Part(..)) => distinct.iter().map(Some).collect(),
+            _ => self.targets(subject),
         };
-        let Some(id) = target else {
-            return in_schema(settings::SCHEMA, &[self.project.settings()], self.project.name());
-        };
-        if let Some(object) = self.project.object(id) {
-            let asset = self.project.asset(&object.asset_id)?;
-            return match field {
-                Field::Axis(axis) => Some(object.position.xyz()[*axis].into()),
-                _ => in_schema(asset.asset_type.schema, &[&object.overrides, &asset.properties], &object.name),
-            };
-        }
-        match (self.project.asset(id), self.project.picture(id), field) {
-            (Some(asset), ..) => in_schema(asset.asset_type.schema, &[&asset.properties], &asset.name),
-            (_, Some((_, Some(cut))), _) => in_schema(frame::SCHEMA, &[&cut.properties], &cut.name),
-            (.., Field::Property(key)) => self.project.node(id)?.value(key),
-            _ => None,
-        }
+        let mut values = targets.iter().map(|target| self.field_value(*target, field));
+        values.next().flatten().filter(|first| values.all(|other| other.as_ref() == Some(first)))
     }
 
     pub fn row_state(&self, subject: Subject, row: &Row) -> RowState {
         let distinct = if subject == Subject::Selection { self.distinct_selection() } else { Default::default() };
-        let targets = match (subject, &row.field) {
-            (Subject::Selection, Field::Property(_)) => distinct.iter().map(Some).collect(),
-            _ => self.targets(subject),
-        };
-        let mut values = targets.iter().map(|target| self.field_value(*target, &row.field));
-        let value = values.next().flatten().filter(|first| values.all(|other| other.as_ref() == Some(first)));
+        let value = self.common_value(subject, &row.field);
         let ids = || distinct.iter().filter(|_| !row.is_read_only);
+        let first = distinct.first().zip(value.as_ref());
         RowState {
-            text: value.as_ref().map(|value| words::value(&self.project, row.kind, value)).unwrap_or_default(),
+            text: value.as_ref().map(|value| self.describe(row, value)).unwrap_or_default(),
             deviates: ids().any(|id| !self.resets(id, &row.field).is_empty()),
             can_apply: value.is_some() && ids().any(|id| !self.applies(id, &row.field).is_empty()),
             offers_picture_size: ids().any(|id| self.picture_size_edit(id, &row.field).is_some()),
+            is_folded: (distinct.first().filter(|_| row.look == Look::Collection))
+                .is_some_and(|id| self.is_folded(id, &row.field, value.as_ref().unwrap_or(&Value::Null))),
+            problem: first.and_then(|(id, value)| self.problem(id, row, value)),
             value,
         }
     }
+
+    fn describe(&self, row: &Row, value: &Value) -> String {
+        match (&row.field, value) {
+            (_, Value::Null) if row.is_read_only || row.look == Look::Collection => "Nothing".into(),
+            _ if row.look == Look::Collection => collections::describe_size(value),
+            (Field::TypeOf(path), _) if value.text().is_empty() => self.untyped_words(path, false).into(),
+            _ if row.kind == Kind::Any => words::loose(value),
+            _ => words::value(&self.project, row.kind, value),
+        }
+    }
+
+    fn problem(&self, id: &Id, row: &Row, value: &Value) -> Option<String> {
+        let Some(shared) = self.project.asset_of(&variables::TYPE, id) else {
+            return self.node_problem(id, row, value);
+        };
+        let is_unsaved = row.is("persistent") && value.is_on() && !variables::is_global(shared);
+        is_unsaved.then(|| "Only global values are saved.".into())
+    }
+}
+
+/// The rows of an asset's schema: the general ones, those of the transform, and the rest.
+fn split(asset: &Asset) -> (Vec<Row>, Vec<Row>, Vec<Row>) {
+    let mut rows = Row::all_of(asset.asset_type.schema);
+    rows.iter_mut().filter(|row| row.is(placeable::TAGS.key)).for_each(|row| row.tools.push(Tool::Tags));
+    let (enabled, rest): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.is("enabled"));
+    let (transform, own) = rest.into_iter().partition(|row| TRANSFORM_KEYS.iter().any(|key| row.is(key)));
+    ([vec![Row::of(Field::Name, &NAME)], enabled].concat(), transform, own)
 }

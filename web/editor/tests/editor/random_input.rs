@@ -62,13 +62,17 @@ fn act(desk: &mut Desk, dice: &mut Dice) {
         _ => {
             let rows = desk.inspection().into_iter().flat_map(|shown| shown.sections).flat_map(|(_, rows)| rows);
             let Some(row) = dice.pick(rows.filter(|row| !row.is_read_only)) else { return };
+            if let Some(tool) = dice.pick(&row.tools).filter(|_| dice.below(3) > 0) {
+                desk.use_tool(Subject::Selection, &row, tool, DVec2::ZERO);
+            }
+            let row = row.name_row().filter(|_| dice.below(2) == 0).unwrap_or(row);
             match dice.below(5) {
                 0 => desk.reset_field(&row.field, DVec2::ZERO),
                 1 => desk.apply_field(&row.field, DVec2::ZERO),
                 2 => desk.open_picker(Subject::Selection, &row, DVec2::ZERO),
                 _ => drop(desk.type_into(Subject::Selection, &row, dice.pick(["0", "3", "-45", "1e9", ""]).unwrap())),
             }
-            desk.commit();
+            desk.finish_typing();
         }
     }
     for _ in 0..2 {
