@@ -1,7 +1,7 @@
 //! Declarations: the variables of an asset, the fields of a struct, and the ports of a called behavior.
 
 use crate::types::structure;
-use crate::{Asset, Code, Error, Fields, Id, Object, Project, Result, Value, ValueKind};
+use crate::{Asset, Code, Error, Fields, Id, NodeSpec, Object, Project, Result, Value, ValueKind};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -165,6 +165,10 @@ pub(crate) fn checked(variables: &[Variable]) -> Result<Vec<Variable>> {
     variables.iter().map(check).collect()
 }
 
+pub(crate) fn holds_variables(spec: &NodeSpec) -> bool {
+    spec.declares || structure::can_type(spec)
+}
+
 impl Asset {
     /// A variable that placed objects show and may override.
     pub fn public_variable(&self, name: &str) -> Option<&Variable> {
@@ -181,7 +185,7 @@ impl Project {
     pub fn variables_of(&self, id: &str) -> Option<&[Variable]> {
         let of_asset = self.asset(id).filter(|asset| asset.asset_type.declares()).map(|asset| &asset.variables);
         of_asset
-            .or_else(|| self.node(id).filter(|node| node.spec.declares).map(|node| &node.variables))
+            .or_else(|| self.node(id).filter(|node| holds_variables(node.spec)).map(|node| &node.variables))
             .map(Vec::as_slice)
     }
 
@@ -197,7 +201,8 @@ impl Project {
     /// A variable as an asset or a placed object shows it. During a run, a Variables asset shows the live value.
     pub fn variable_value(&self, asset: &Asset, object: Option<&Object>, variable: &Variable) -> Value {
         let given = object.map_or(&asset.properties, |object| &object.overrides).get(&*variable.name);
-        given.cloned().unwrap_or_else(|| variable.initial(self))
+        // A stored value already fits, and fitting a long list again for each row that shows it would be slow.
+        given.or(variable.value.as_ref()).cloned().unwrap_or_else(|| variable.initial(self))
     }
 
     /// Whether the struct asset `inner` is `outer`, or a part of it at any depth.

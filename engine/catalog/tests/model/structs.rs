@@ -19,6 +19,7 @@ fn army() -> Bench {
                 { "id": "vars", "type": "variables", "values": { "picks": ["home"], "split": ["$home"] } },
                 { "id": "pack", "type": "pack", "values": { "type": "point", "$x": 6 } },
                 { "id": "expand", "type": "expand", "values": { "type": "unit", "split": ["$at"] } },
+                { "id": "each", "type": "for_each", "values": { "type": "point", "split": ["item"] } },
                 { "id": "sum", "type": "add" },
             ],
             "edges": edges(&["expand.$at.x > sum.b", "sum.result > pack.$x", "vars.$home.x > sum.a"]),
@@ -99,7 +100,7 @@ fn a_type_cannot_contain_itself() {
 fn deleting_a_struct_leaves_every_user_with_its_fields() {
     let mut bench = army();
     let shown = |bench: &Bench| {
-        (points(bench), bench.edges("logic"), ["vars", "pack", "expand"].map(|node| bench.ports("logic", node)))
+        (points(bench), bench.edges("logic"), ["vars", "pack", "expand", "each"].map(|node| bench.ports("logic", node)))
     };
     let before = shown(&bench);
     for doomed in ["point", "unit"] {

@@ -142,7 +142,8 @@ impl Transaction<'_> {
             self.swap_variables(&owner, declared);
         }
         let nodes = self.project.assets().flat_map(|asset| asset.graph.nodes());
-        let typed = nodes.filter(|node| node.spec.declares && *node.text(structure::TYPE_SETTING.key) == **id);
+        let typed =
+            nodes.filter(|node| structure::can_type(node.spec) && *node.text(structure::TYPE_SETTING.key) == **id);
         for node in typed.map(|node| node.id.clone()).collect::<Vec<_>>() {
             self.swap_variables(&node, fields.clone());
             let reset = self.set(Some(&node), structure::TYPE_SETTING.key, None);

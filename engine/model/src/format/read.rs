@@ -5,6 +5,7 @@ use super::fields::{Fields, Repairs};
 use super::{FORMAT, parse_json};
 use crate::edit::{AXES, Transaction};
 use crate::types::{Content, frame, settings};
+use crate::variable::holds_variables;
 use crate::{
     Asset, AssetType, Bag, Code, Edge, Edit, Error, Graph, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog,
     PortRef, Position, Project, Result, Schema,
@@ -192,7 +193,14 @@ impl Reader<'_> {
         graph.expect_only(&["nodes", "edges"]);
         for node in graph.list("nodes")? {
             let spec = self.nodes.find(kind, node.text("type")?).map_err(|error| error.at(node.path_of("type")))?;
-            node.expect_only(&["id", "type", "x", "y", "values", if spec.declares { "variables" } else { "id" }]);
+            node.expect_only(&[
+                "id",
+                "type",
+                "x",
+                "y",
+                "values",
+                if holds_variables(spec) { "variables" } else { "id" },
+            ]);
             let [x, y] = ["x", "y"].map(|axis| node.value(axis, Kind::number(0.0)).map_or(0.0, |value| value.number()));
             let (id, values) = (node.id("id")?, node.bag("values", |key| spec.value_kind(key))?);
             self.run(

@@ -1,9 +1,14 @@
 use super::{AssetType, Content, Placement};
-use crate::{Kind, Property, Schema};
+use crate::{Kind, NodeSpec, Property, Schema};
 
 /// The setting through which a node takes its fields from a struct asset.
 pub const TYPE_SETTING: Property =
     Property::new("type", "Type", Kind::Reference(&["struct"]), "The struct asset whose fields it has.");
+
+/// Such a node keeps the fields of its type as its own once that is deleted, even if it declares none otherwise.
+pub fn can_type(spec: &NodeSpec) -> bool {
+    spec.settings.0.contains(&TYPE_SETTING)
+}
 
 pub static TYPE: AssetType = AssetType {
     id: "struct",
