@@ -228,7 +228,8 @@ async fn a_formula_keeps_the_focus_while_its_inputs_change_and_start_declares_po
     user.pick(".field button|Variable", "lives").await;
     user.click(&inside("lives", "label|Set")).await;
     user.expect_count(&port("Variables", "inputs", "$lives"), 1).await;
-    user.click(&asset("Logic")).await;
+    user.press("Escape").await;
+    user.click("button|Variables of Logic").await;
     user.fill(&inside("lives", ".lead input"), "hearts").await;
     user.expect_count(&port("Variables", "outputs", "$hearts"), 1).await;
 }

@@ -3,7 +3,7 @@
 use crate::icons::{self, Icon};
 use crate::inspector::Field;
 use crate::{Dialog, Editor, Effect, words};
-use pinwheel_model::types::{ASSET_TYPES, Content, placeable, sprite};
+use pinwheel_model::types::{ASSET_TYPES, Content, placeable, sprite, structure};
 use pinwheel_model::{Asset, AssetType, Edit, FileKind, GraphKind, Id, Value};
 use serde::Deserialize;
 
@@ -129,6 +129,7 @@ impl Editor {
         let outcome = match self.project.count_uses(asset) {
             0 => "Nothing uses it.".to_owned(),
             uses if asset.asset_type.is_placeable() => used(uses) + " Objects placed from it go with it.",
+            uses if asset.is(&structure::TYPE) => used(uses) + " Each keeps these fields as its own.",
             uses => used(uses) + " Whatever refers to it will show it as missing.",
         };
         Some((format!("Delete {}?", asset.name), outcome + " You can undo this."))

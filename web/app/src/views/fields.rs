@@ -61,8 +61,9 @@ fn field_row(ui: Ui, subject: Subject, row: Row) -> View {
         }
     };
     let kind = control.tools(|tool| matches!(tool, Tool::Kind(_)));
-    let flags = control.tools(|tool| matches!(tool, Tool::Private | Tool::Keep));
-    let tools = control.tools(|tool| !matches!(tool, Tool::Kind(_) | Tool::Private | Tool::Keep));
+    let flags = control.tools(|tool| matches!(tool, Tool::Flag(_)));
+    let flags = (!flags.is_empty()).then(|| View::from(div().class("flags").children(flags)));
+    let tools = control.tools(|tool| !matches!(tool, Tool::Kind(_) | Tool::Flag(_)));
     let problem = show(part(control.state, |state| state.problem.clone()), |problem| {
         problem.map(|words| View::from(p().class("problem").attr("role", "alert").children(words)))
     });
@@ -72,8 +73,9 @@ fn field_row(ui: Ui, subject: Subject, row: Row) -> View {
         .bool_attr("data-named", row.has_name)
         .bool_attr("data-deviates", part(control.state, |state| state.deviates))
         .children((
-            lead.children((kind, label, flags)),
+            lead.children((kind, label)),
             div().class("control").children((control.widget(), tools, control.actions())),
+            flags,
             problem,
         ))
         .into()

@@ -10,13 +10,22 @@ pub fn panel(ui: Ui) -> View {
             let sections = part(inspection, |shown| shown.iter().flat_map(|it| it.sections.clone()).collect());
             div().children((heading(ui, subject), field_sections(ui, Subject::Selection, sections))).into()
         }
-        None => hint("Select an asset, an object or a node to see its properties."),
+        None => idle(ui),
     });
     section()
         .class("panel inspector")
         .attr("aria-label", "Inspector")
         .children((panel_header("Inspector", ()), div().class("scroll").children(body)))
         .into()
+}
+
+fn idle(ui: Ui) -> View {
+    let shortcut = show(ui.select(Editor::idle_shortcut), move |shortcut| {
+        let (id, words) = shortcut?;
+        let button = button().on(on::click, move |_| ui.run(Command::Select(id.clone())));
+        Some(View::from(button.children((icon(icons::LuVariable), text("name", words)))))
+    });
+    div().class("idle").children((hint("Select an asset, an object or a node to see its properties."), shortcut)).into()
 }
 
 fn heading(ui: Ui, inspection: Inspection) -> View {

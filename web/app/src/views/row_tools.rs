@@ -25,7 +25,9 @@ impl Control {
                     let link = button().class("quiet link").attr("title", tool.label());
                     link.children((icon(tool.icon()), text("name", self.text())))
                 }
-                Tool::Private | Tool::Keep => icon_button(tool.icon(), &tool.label()).bool_attr("data-flag", true),
+                Tool::Flag(flag) => {
+                    button().class("quiet").attr("title", flag.help()).children((icon(tool.icon()), tool.label()))
+                }
                 _ => icon_button(tool.icon(), &tool.label()),
             };
             self.using(tool, button)
@@ -54,7 +56,7 @@ impl Control {
 
     pub(super) fn kind_menu(&self, kind: ValueKind) -> View {
         let menu = button().id(self.id()).class("dropdown").attr("aria-haspopup", "listbox");
-        let face = (icon(icons::of_kind(kind)), text("name fill", kind.label()), icon(icons::LuChevronDown));
+        let face = (text("name", kind.label()), icon(icons::LuChevronDown));
         self.using(&Tool::Kind(Some(kind)), menu.children(face))
     }
 

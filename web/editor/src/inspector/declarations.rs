@@ -9,8 +9,25 @@ use crate::{Command, Editor, words};
 use pinwheel_model::types::{behavior, structure};
 use pinwheel_model::{Asset, Edit, Fields, Id, Kind, Value, ValueKind, Variable};
 
-pub(super) const PRIVATE_HELP: &str = "Private: placed objects neither show nor override it.";
-pub(super) const KEEP_HELP: &str = "Keep: when this behavior is called, it lasts from one call to the next.";
+/// A switch on a behavior's variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flag {
+    Private,
+    Keep,
+}
+
+impl Flag {
+    fn all_of(variable: &Variable) -> [(Flag, bool); 2] {
+        [(Self::Private, variable.private), (Self::Keep, variable.keep)]
+    }
+
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Private => "Placed objects neither show nor override it.",
+            Self::Keep => "When this behavior is called, it lasts from one call to the next.",
+        }
+    }
+}
 
 impl Editor {
     /// The variables that a placed behavior shows.
@@ -44,8 +61,9 @@ impl Editor {
             row = self.row_holding(owner, row, held);
             row.tools.push(Tool::Kind(Some(variable.kind)));
         }
-        let flags = [(variable.private, Tool::Private), (variable.keep, Tool::Keep), (true, Tool::Options)];
-        row.tools.extend(flags.into_iter().filter_map(|(is_on, tool)| is_on.then_some(tool)));
+        row.tools
+            .extend(Flag::all_of(variable).into_iter().filter_map(|(flag, is_on)| is_on.then_some(Tool::Flag(flag))));
+        row.tools.push(Tool::Options);
 
         let mut rows = vec![row.clone()];
         if !variable.is_collection() || self.is_folded(owner, &row.field, &value) {
@@ -152,18 +170,16 @@ impl Editor {
         }
     }
 
-    pub(super) fn toggle_flag(&self, owner: &Id, path: &[usize], flag: &Tool) -> Option<Edit> {
-        self.redeclare(owner, path, |variable| {
-            *(if *flag == Tool::Private { &mut variable.private } else { &mut variable.keep }) ^= true;
-        })
-    }
-
     pub(super) fn declaration_menu(&self, owner: &Id, path: &[usize]) -> Option<Vec<MenuItem>> {
         let (variable, (&index, parent)) = (self.declaration(owner, path)?, path.split_last()?);
         let has_flags = parent.is_empty() && self.project.asset_of(&behavior::TYPE, owner).is_some();
-        let flag = |label, tool: Tool, is_on| {
-            let toggle = Command::perform(self.toggle_flag(owner, path, &tool).filter(|_| has_flags)?);
-            Some(item(label, tool.icon(), toggle).help(&tool.label()).current(is_on))
+        let flag = |(flag, is_on): (Flag, bool)| {
+            let toggle = self.redeclare(owner, path, |variable| match flag {
+                Flag::Private => variable.private = !is_on,
+                Flag::Keep => variable.keep = !is_on,
+            })?;
+            let badge = Tool::Flag(flag);
+            Some(item(&badge.label(), badge.icon(), Command::perform(toggle)).help(flag.help()).current(is_on))
         };
         let count = self.declarations(owner, parent)?.len();
         let shift = |label, icon, to: usize, refusal: &str| {
@@ -174,9 +190,8 @@ impl Editor {
             })
         };
         let remove = Edit::RemoveVariable { id: owner.clone(), path: self.names_along(owner, path)? };
-        let flags = [flag("Private", Tool::Private, variable.private), flag("Keep", Tool::Keep, variable.keep)];
         let groups = [
-            flags.into_iter().flatten().collect(),
+            Flag::all_of(variable).into_iter().filter(|_| has_flags).filter_map(flag).collect(),
             vec![
                 shift("Move up", LuArrowUp, index.saturating_sub(1), "It is the first.")?,
                 shift("Move down", LuArrowDown, (index + 1).min(count - 1), "It is the last.")?,

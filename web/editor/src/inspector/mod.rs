@@ -14,6 +14,7 @@ mod row;
 mod tools;
 
 pub(crate) use collections::Unfolding;
+pub use declarations::Flag;
 pub use field::{Field, Step};
 pub use row::{Look, Row, RowState};
 pub use tools::Tool;
@@ -72,6 +73,12 @@ impl Editor {
             Row::all_of(settings::SCHEMA).into_iter().partition(|row| row.kind == Kind::Actions);
         let actions = actions.iter().flat_map(|setting| self.action_rows(setting)).collect();
         vec![("", [vec![Row::of(Field::Name, &NAME)], plain].concat()), ("Input actions", actions)]
+    }
+
+    /// While nothing is selected, a button with these words selects the open behavior.
+    pub fn idle_shortcut(&self) -> Option<(Id, String)> {
+        let asset = self.staged_asset().filter(|asset| asset.asset_type.declares())?;
+        Some((asset.id.clone(), format!("Variables of {}", asset.name)))
     }
 
     /// Several things show the rows that they all have.

@@ -38,8 +38,9 @@ impl Editor {
         if node.spec.offers.is_some() {
             sections.push((if picks_variables(node) { "Variables" } else { "Properties" }, pick_rows(node)));
         }
-        if node.spec.declares && self.project.struct_fields(node.text(structure::TYPE_SETTING.key)).is_none() {
-            let (title, noun) = match (node.spec.is_pure(), node.spec.inputs) {
+        let is_typed = self.project.struct_fields(node.text(structure::TYPE_SETTING.key)).is_some();
+        if (node.spec.declares || !node.variables.is_empty()) && !is_typed {
+            let (title, noun) = match (structure::can_type(node.spec), node.spec.inputs) {
                 (true, _) => ("Fields", "Field"),
                 (_, []) => ("Inputs of a call", "Input"),
                 _ => ("Outputs of a call", "Output"),

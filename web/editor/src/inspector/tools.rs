@@ -1,7 +1,6 @@
 //! The buttons of a row.
 
-use super::declarations::{KEEP_HELP, PRIVATE_HELP};
-use super::{Field, Row, Step, Subject};
+use super::{Field, Flag, Row, Step, Subject};
 use crate::icons::{self, *};
 use crate::popup::MenuItem;
 use crate::{Command, Editor, Effect, words};
@@ -12,9 +11,8 @@ use pinwheel_model::{Edit, Id, Value, ValueKind};
 pub enum Tool {
     /// Shows a kind, and offers the others.
     Kind(Option<ValueKind>),
-    /// These two stand in a row while they are on, and switch themselves off.
-    Private,
-    Keep,
+    /// Shows that it is on, and opens the options.
+    Flag(Flag),
     Options,
     Remove,
     AddItem(Value),
@@ -36,8 +34,8 @@ impl Tool {
     pub fn icon(&self) -> Icon {
         match self {
             Self::Kind(kind) => kind.map_or(LuCircleDashed, icons::of_kind),
-            Self::Private => LuEyeOff,
-            Self::Keep => LuPin,
+            Self::Flag(Flag::Private) => LuEyeOff,
+            Self::Flag(Flag::Keep) => LuPin,
             Self::Options => LuEllipsis,
             Self::Remove => LuX,
             Self::ShowMore => LuChevronDown,
@@ -52,8 +50,8 @@ impl Tool {
     pub fn label(&self) -> String {
         match self {
             Self::Kind(kind) => return format!("Kind: {}", kind.map_or("none", ValueKind::label)),
-            Self::Private => PRIVATE_HELP,
-            Self::Keep => KEEP_HELP,
+            Self::Flag(Flag::Private) => "Private",
+            Self::Flag(Flag::Keep) => "Keep",
             Self::Options => "Options",
             Self::Remove => "Remove",
             Self::AddItem(_) => "Item",
@@ -74,7 +72,7 @@ impl Editor {
         let (field, first) = (&row.field, self.selection.first().cloned());
         let menu = match (tool, field, &first) {
             (Tool::Kind(current), ..) => Some(("Kind", self.kind_menu(field, *current))),
-            (Tool::Options, Field::Declared(path), Some(id)) => {
+            (Tool::Options | Tool::Flag(_), Field::Declared(path), Some(id)) => {
                 self.declaration_menu(id, path).map(|it| ("Options", it))
             }
             (Tool::AddPick, _, Some(id)) => self.pick_menu(id).map(|items| ("Pick", items)),
@@ -83,7 +81,9 @@ impl Editor {
             _ => None,
         };
         match menu {
-            Some((title, items)) => self.open_popup(title, at, !matches!(tool, Tool::Kind(_) | Tool::Options), items),
+            Some((title, items)) => {
+                self.open_popup(title, at, matches!(tool, Tool::AddPick | Tool::Bind | Tool::Tags), items)
+            }
             None => self.act(subject, row, tool, first).unwrap_or_default(),
         }
     }
@@ -92,9 +92,6 @@ impl Editor {
         let field = &row.field;
         match (tool, field) {
             (Tool::Remove, _) => self.remove_field(subject, field),
-            (Tool::Private | Tool::Keep, Field::Declared(path)) => {
-                self.perform(self.toggle_flag(&first?, path, tool)?);
-            }
             (Tool::AddItem(item), _) => {
                 self.unfold(field);
                 let longer = |old: &Value| Some(old.items().iter().chain([item]).cloned().collect());

@@ -51,7 +51,7 @@ fn a_variable_is_added_named_given_a_kind_and_a_default_moved_and_removed() {
     desk.select_named(&["A"]);
     assert_eq!(desk.section("Variables"), ["speed=12.5"]);
     desk.select_asset("Walk");
-    desk.tool_step("tint", "Private");
+    desk.tool_item("tint", "Flag", "Private");
     desk.tool_item("speed", "Options", "Remove");
     desk.select_named(&["A"]);
     assert_eq!(desk.section("Variables"), ["tint=#ff8800"]);
@@ -194,6 +194,7 @@ fn a_typed_list_adds_items_at_their_defaults_and_any_other_refuses_a_type_in_the
     desk.tool_step("path", "AddItem");
     desk.enter("path/0/y", "4");
     desk.select_asset("Point");
+    assert!(desk.describe_deletion(&desk.asset("Point")).unwrap().1.contains("1 place. Each keeps these fields"));
     desk.rename("y", "down");
     desk.declare("+Field", "solid", "Boolean");
     desk.select_named(&["A"]);
