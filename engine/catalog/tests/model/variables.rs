@@ -137,6 +137,8 @@ fn a_declared_port_is_renamed_and_removed_in_every_caller() {
         "nodes": [{ "id": "start", "type": "start", "variables": n }, { "id": "end", "type": "end", "variables": n }],
         "edges": edges(&["start.$n > end.$n"]),
     } }]));
+    bench.edit(json!({ "op": "addNode", "graph": "callee", "id": "early-end", "type": "end" }));
+    bench.edit(json!({ "op": "declare", "id": "early-end", "variables": n }));
     let in_callers = |bench: &Bench, ports: &str, output: &str| {
         for id in ["one", "two"] {
             assert_eq!(bench.ports(id, &format!("{id}-call")), ports);

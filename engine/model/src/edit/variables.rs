@@ -6,7 +6,7 @@ use super::{Edit, Transaction};
 use crate::graph::SPLIT;
 use crate::types::{structure, variables};
 use crate::variable::{self, find_mut};
-use crate::{Code, Edge, Error, Id, Place, PortRef, Project, Result, Scope, Value, Variable};
+use crate::{Code, Edge, Error, Id, Node, Place, PortRef, Project, Result, Scope, Value, Variable};
 use std::collections::BTreeMap;
 
 /// An input and an output of one node may have the same name.
@@ -72,7 +72,7 @@ impl Transaction<'_> {
     /// A struct asset's field takes its edges along. Any other variable leaves them as ghosts.
     pub(super) fn remove_variable(&mut self, id: &Id, path: &[String]) -> Result<()> {
         let before = self.project.struct_fields(id).map(|_| possible_ports(self.project)).unwrap_or_default();
-        self.replace_name(id, path, None)?;
+        self.replace_shared_name(id, path, None)?;
         let after = possible_ports(self.project);
         let lost = before.iter().flat_map(|(node, ports)| ports.iter().filter(|port| !after[node].contains(port)));
         self.rename_ports(&lost.map(|port| (port.clone(), None)).collect())
@@ -81,13 +81,25 @@ impl Transaction<'_> {
     pub(super) fn rename_variable(&mut self, id: &Id, path: &[String], name: &str) -> Result<()> {
         variable::check_name(name.trim())?;
         let before = possible_ports(self.project);
-        self.replace_name(id, path, Some(name.trim()))?;
+        self.replace_shared_name(id, path, Some(name.trim()))?;
         let after = possible_ports(self.project);
         let changes = before.iter().flat_map(|(node, ports)| {
             let pairs = ports.iter().zip(&after[node]).filter(|_| ports.len() == after[node].len());
             pairs.filter(|(old, new)| old != new).map(|(old, new)| (old.clone(), Some(new.end.clone())))
         });
         self.rename_ports(&changes.collect())
+    }
+
+    /// A graph may have several End nodes, and a name that they share is one port of its callers.
+    fn replace_shared_name(&mut self, id: &Id, path: &[String], new: Option<&str>) -> Result<()> {
+        let mut owners = vec![id.clone()];
+        if let (Some(Place::Node(graph)), Some(own)) = (self.project.place(id), self.project.node(id)) {
+            let shares_it = |node: &&Node| node.id != *id && find_mut(&mut node.variables.clone(), path).is_some();
+            let alike = self.project.assets[&graph].graph.nodes().filter(|node| node.spec == own.spec);
+            owners
+                .extend(alike.filter(|_| !structure::can_type(own.spec)).filter(shares_it).map(|node| node.id.clone()));
+        }
+        owners.iter().try_for_each(|owner| self.replace_name(owner, path, new))
     }
 
     fn replace_name(&mut self, id: &Id, path: &[String], new: Option<&str>) -> Result<()> {
