@@ -261,3 +261,34 @@ async fn transitions_are_named_in_their_state_and_tags_are_reused() {
     let saved = user.saved().await;
     assert_eq!(Vec::from_iter(saved.asset(&mood).unwrap().graph.edges()), [&transition(&calm, "tease", &angry)]);
 }
+
+#[tokio::test]
+async fn a_shared_value_is_edited_live_saved_for_the_next_play_and_cleared() {
+    let mut game = framed();
+    let save = game.asset(&variables::TYPE, "Save", &[("persistent", true.into())]);
+    game.apply(Edit::declare(&save, [Variable::holding("coins", 1), Variable::new("bag", ValueKind::List)]));
+    let user = User::editing(game).await;
+    let play = async |coins: &str, items: &str| {
+        user.click("button|Play").await;
+        user.step(1).await;
+        user.click(&asset("Save")).await;
+        user.expect_texts("#field-of-variable-0, #field-of-variable-1", &[coins, items]).await;
+    };
+    let stop = async || {
+        user.click("button|Stop").await;
+        user.expect_texts("#field-of-variable-0, #field-of-variable-1", &["1", "0 items"]).await;
+    };
+    let is_saved = "Object.values(localStorage).some((json) => json.includes('\"bag\":[0]'))";
+
+    play("1", "0 items").await;
+    user.fill("#field-of-variable-0", "7").await;
+    user.click(&inside("bag", "button|Item")).await;
+    user.step(1).await;
+    user.expect(is_saved, true).await;
+    stop().await;
+    play("7", "1 item").await;
+    stop().await;
+    user.click("button|Clear saved values").await;
+    user.expect(is_saved, false).await;
+    play("1", "0 items").await;
+}

@@ -1,6 +1,6 @@
 use crate::io::{self, Io};
 use crate::paint::Painter;
-use crate::{dom, views};
+use crate::views;
 use pinwheel_editor::{Command, Editor, Effect};
 use std::cell::{Cell, RefCell};
 use sycamore::prelude::*;

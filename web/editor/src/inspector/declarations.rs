@@ -80,7 +80,11 @@ impl Editor {
             rows.extend(self.part_rows(owner, &row, held));
         }
         if variable.struct_type.is_none() && (is_struct || !variable.fields.is_empty()) {
-            rows.extend((!is_struct).then(|| Row::note("Each item has these fields.").at_depth(depth)));
+            rows.extend((!is_struct).then(|| Row {
+                field: row.field,
+                depth,
+                ..Row::note("Each item has these fields.")
+            }));
             rows.extend(self.declaration_rows(owner, &path, "Field"));
         }
         rows

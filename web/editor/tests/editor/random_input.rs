@@ -36,6 +36,29 @@ impl Dice {
     }
 }
 
+fn use_inspector(desk: &mut Desk, dice: &mut Dice) {
+    let rows = desk.inspection().into_iter().flat_map(|shown| shown.sections).flat_map(|(_, rows)| rows);
+    let Some(row) = dice.pick(rows.filter(|row| !row.is_read_only)) else { return };
+    if let Some(tool) = dice.pick(&row.tools).filter(|_| dice.below(3) > 0) {
+        desk.use_tool(Subject::Selection, &row, tool, DVec2::ZERO);
+    }
+    let row = row.name_row().filter(|_| dice.below(2) == 0).unwrap_or(row);
+    match dice.below(5) {
+        0 => desk.reset_field(&row.field, DVec2::ZERO),
+        1 => desk.apply_field(&row.field, DVec2::ZERO),
+        2 => desk.open_picker(Subject::Selection, &row, DVec2::ZERO),
+        _ => drop(desk.type_into(Subject::Selection, &row, dice.pick(["0", "3", "-45", "1e9", ""]).unwrap())),
+    }
+    desk.finish_typing();
+}
+
+fn use_menus(desk: &mut Desk, dice: &mut Dice) {
+    for _ in 0..2 {
+        desk.editor.choose(dice.pick(0..desk.menu_labels().len()));
+    }
+    desk.popup = None;
+}
+
 fn act(desk: &mut Desk, dice: &mut Dice) {
     (desk.ctrl, desk.shift) = (dice.below(8) == 0, dice.below(8) == 0);
     let (from, to, row) = (dice.point(desk), dice.point(desk), dice.row(desk));
@@ -59,26 +82,9 @@ fn act(desk: &mut Desk, dice: &mut Dice) {
             desk.release_pointer(&end);
         }
         (9, _) => desk.editor.show_tab(dice.pick(desk.tabs()).unwrap()),
-        _ => {
-            let rows = desk.inspection().into_iter().flat_map(|shown| shown.sections).flat_map(|(_, rows)| rows);
-            let Some(row) = dice.pick(rows.filter(|row| !row.is_read_only)) else { return };
-            if let Some(tool) = dice.pick(&row.tools).filter(|_| dice.below(3) > 0) {
-                desk.use_tool(Subject::Selection, &row, tool, DVec2::ZERO);
-            }
-            let row = row.name_row().filter(|_| dice.below(2) == 0).unwrap_or(row);
-            match dice.below(5) {
-                0 => desk.reset_field(&row.field, DVec2::ZERO),
-                1 => desk.apply_field(&row.field, DVec2::ZERO),
-                2 => desk.open_picker(Subject::Selection, &row, DVec2::ZERO),
-                _ => drop(desk.type_into(Subject::Selection, &row, dice.pick(["0", "3", "-45", "1e9", ""]).unwrap())),
-            }
-            desk.finish_typing();
-        }
+        _ => use_inspector(desk, dice),
     }
-    for _ in 0..2 {
-        desk.editor.choose(dice.pick(0..desk.menu_labels().len()));
-    }
-    desk.popup = None;
+    use_menus(desk, dice);
     if let Some(Dialog::DeleteAsset(id)) = desk.dialog.take() {
         desk.perform(Edit::remove(&id));
     }
@@ -100,10 +106,39 @@ fn the_store_keeps_up_every_view_can_be_drawn_and_undo_leads_back() {
             assert!(desk.viewport().centre.is_finite() && desk.picture(1.0).items.len() < 5000, "{context}");
             assert!(desk.console.lines.is_empty(), "{context}: {:?}", desk.console.lines);
         }
-        assert!(desk.stored.revision > 10, "seed {seed} hardly edited");
-        while desk.check(&Command::Undo).is_ok() {
-            desk.run_command(Command::Undo);
+        assert_undo_leads_back(desk, &original, seed);
+    }
+}
+
+fn assert_undo_leads_back(mut desk: Desk, original: &str, seed: u64) {
+    assert!(desk.stored.revision > 10, "seed {seed} hardly edited");
+    while desk.check(&Command::Undo).is_ok() {
+        desk.run_command(Command::Undo);
+    }
+    assert_eq!(content_of(desk.project()), original, "seed {seed}");
+}
+
+#[test]
+fn whatever_the_inspector_does_to_variables_is_saved_whole_and_undone() {
+    for seed in 0..10 {
+        let mut game = boxes(&[]);
+        game.project = pinwheel_catalog::load(include_bytes!("../../../../engine/catalog/tests/model/format-1.json"))
+            .unwrap()
+            .project;
+        let mut desk = Desk::new(game);
+        let (original, mut dice) = (content_of(desk.project()), Dice(seed));
+        for step in 0..300 {
+            if step % 10 == 0 {
+                desk.select(
+                    dice.pick(["walk", "first~legs", "item", "point", "save", "own", "begin", "calm"]).map(Into::into),
+                );
+            }
+            use_inspector(&mut desk, &mut dice);
+            use_menus(&mut desk, &mut dice);
+            desk.save();
         }
-        assert_eq!(content_of(desk.project()), original, "seed {seed}");
+        let loaded = pinwheel_catalog::load(desk.stored.to_json().as_bytes()).unwrap();
+        assert_eq!((loaded.repairs, content_of(&loaded.project)), (vec![], content_of(desk.project())), "seed {seed}");
+        assert_undo_leads_back(desk, &original, seed);
     }
 }
