@@ -218,9 +218,9 @@ async fn a_formula_keeps_the_focus_while_its_inputs_change_and_start_declares_po
     user.expect_texts("#field-formula", &["a + b"]).await;
 
     user.add_selected_node("Start", [0.0, -180.0]).await;
-    user.add_named("Input", "goal").await;
-    user.click(&inside("goal", ".dropdown")).await;
-    user.choose("State machine").await;
+    user.declare("Input", "goal", "Struct").await;
+    user.add_named("Input", "speed").await;
+    user.fill(&inside("speed", ".number"), "40").await;
     user.expect_count(&port("Start", "outputs", "$goal"), 1).await;
     user.expect_nothing_cut_off("ports").await;
 
@@ -232,6 +232,9 @@ async fn a_formula_keeps_the_focus_while_its_inputs_change_and_start_declares_po
     user.click("button|Variables of Logic").await;
     user.fill(&inside("lives", ".lead input"), "hearts").await;
     user.expect_count(&port("Variables", "outputs", "$hearts"), 1).await;
+    let saved = user.saved().await;
+    let start = saved.asset(&logic).unwrap().graph.nodes().find(|node| node.spec.id == "start").unwrap();
+    assert_eq!(start.variables, [Variable::new("goal", ValueKind::Struct), Variable::holding("speed", 40)]);
 }
 
 #[tokio::test]

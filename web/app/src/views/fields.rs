@@ -104,7 +104,6 @@ impl Control {
         match (self.row.look, self.row.kind) {
             (Look::Bare, _) => View::new(),
             (Look::Collection, _) => self.fold(),
-            (Look::KindMenu(kind), _) => self.kind_menu(kind),
             (Look::Keys, _) => self.keys(),
             (Look::Pick, _) => self.switch("Set"),
             (Look::Menu, _) => self.dropdown(),

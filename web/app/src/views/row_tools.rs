@@ -4,7 +4,6 @@ use super::fields::Control;
 use super::prelude::*;
 use pinwheel_editor::inspector::{Step, Tool};
 use pinwheel_editor::words;
-use pinwheel_model::ValueKind;
 use sycamore::web::tags::HtmlButton;
 
 impl Control {
@@ -52,12 +51,6 @@ impl Control {
             .on(on::click, move |_| ui.update(|editor| editor.toggle_collection(&row.field)))
             .children((icon(icons::LuChevronDown), text("name", self.text_or_mixed())))
             .into()
-    }
-
-    pub(super) fn kind_menu(&self, kind: ValueKind) -> View {
-        let menu = button().id(self.id()).class("dropdown").attr("aria-haspopup", "listbox");
-        let face = (text("name", kind.label()), icon(icons::LuChevronDown));
-        self.using(&Tool::Kind(Some(kind)), menu.children(face))
     }
 
     pub(super) fn keys(&self) -> View {

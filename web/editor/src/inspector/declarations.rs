@@ -7,7 +7,7 @@ use crate::menus::{item, sections};
 use crate::popup::MenuItem;
 use crate::{Command, Editor, words};
 use pinwheel_model::types::{behavior, structure};
-use pinwheel_model::{Asset, Edit, Fields, Id, Kind, Value, ValueKind, Variable};
+use pinwheel_model::{Asset, Edit, Fields, Id, Kind, Port, Value, ValueKind, Variable};
 
 /// A switch on a behavior's variable.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,16 +51,16 @@ impl Editor {
     fn rows_of(&self, owner: &Id, path: Vec<usize>, variable: &Variable) -> Vec<Row> {
         let (depth, field) = (path.len(), Field::Declared(path.clone()));
         let value = self.field_value(Some(owner), &field).unwrap_or_default();
-        let (held, is_port) = (self.held(variable, &value), self.project.node(owner).is_some());
+        let (held, has_default) = (self.held(variable, &value), self.has_default(owner, depth, variable));
         let mut row = Row { has_name: true, ..Row::new(field, "Value", Kind::Data, "").at_depth(depth - 1) };
-        if is_port {
-            row.look = Look::KindMenu(variable.kind);
-        } else {
+        if has_default {
             // "+ Field" declares one, so a struct's value gets no button of its own.
             let held = if variable.kind == ValueKind::Struct { Held { shape: Some(&[]), ..held } } else { held };
             row = self.row_holding(owner, row, held);
-            row.tools.push(Tool::Kind(Some(variable.kind)));
+        } else {
+            row.look = Look::Bare;
         }
+        row.tools.push(Tool::Kind(Some(variable.kind)));
         row.tools
             .extend(Flag::all_of(variable).into_iter().filter_map(|(flag, is_on)| is_on.then_some(Tool::Flag(flag))));
         row.tools.push(Tool::Options);
@@ -76,7 +76,7 @@ impl Editor {
         };
         rows.push(Row::new(Field::TypeOf(path.clone()), label, structure::TYPE_SETTING.kind, help).at_depth(depth));
         let shows_own_fields = is_struct && !variable.fields.is_empty();
-        if !is_port && !shows_own_fields {
+        if has_default && !shows_own_fields {
             rows.extend(self.part_rows(owner, &row, held));
         }
         if variable.struct_type.is_none() && (is_struct || !variable.fields.is_empty()) {
@@ -88,6 +88,14 @@ impl Editor {
             rows.extend(self.declaration_rows(owner, &path, "Field"));
         }
         rows
+    }
+
+    /// A port has one only if it can take an inline value, and a node that takes a struct apart has none.
+    fn has_default(&self, owner: &Id, depth: usize, variable: &Variable) -> bool {
+        self.project.node(owner).is_none_or(|node| {
+            let only_reads = structure::can_type(node.spec) && !node.spec.inputs.is_empty();
+            depth == 1 && !only_reads && Port::of_variable(&self.project, variable).inline.is_some()
+        })
     }
 
     fn declarations(&self, owner: &Id, parent: &[usize]) -> Option<&[Variable]> {

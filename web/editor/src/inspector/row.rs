@@ -1,5 +1,5 @@
 use super::{Field, Tool};
-use pinwheel_model::{Kind, Property, Schema, Value, ValueKind};
+use pinwheel_model::{Kind, Property, Schema, Value};
 use std::hash::{Hash, Hasher};
 
 /// What stays the same while a row is edited. Its control is rebuilt, and loses the focus, when this changes.
@@ -28,8 +28,6 @@ pub enum Look {
     Menu,
     /// The size of a list or a struct, which folds it.
     Collection,
-    /// A dropdown of kinds, for a declaration that holds no value.
-    KindMenu(ValueKind),
     /// The Set switch of a pick.
     Pick,
     /// Keys that can be taken away one by one.

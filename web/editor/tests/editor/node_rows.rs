@@ -157,10 +157,12 @@ fn start_end_and_pack_declare_their_ports() {
     add(&mut desk, "start");
     desk.declare("+Input", "from", "Struct");
     desk.pick_in("from/Type", "Point");
-    assert_eq!(desk.section("Inputs of a call"), ["from=Struct", "from/Type=Point", "+Input"]);
+    assert_eq!(desk.section("Inputs of a call"), ["from", "from/Type=Point", "+Input"]);
     add(&mut desk, "end");
     desk.declare("+Output", "found", "Boolean");
-    assert_eq!(desk.section("Inputs"), ["found=false"]);
+    desk.declare("+Output", "count", "Number");
+    desk.enter("Outputs of a call:count", "3");
+    assert_eq!(desk.section("Inputs"), ["found=false", "count=3"]);
     add(&mut desk, "pack");
     desk.declare("+Field", "label", "Text");
     desk.enter("Inputs:label", "7");

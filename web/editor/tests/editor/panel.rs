@@ -2,7 +2,7 @@
 
 use crate::desk::*;
 use pinwheel_editor::Dialog;
-use pinwheel_editor::inspector::{Look, Row, RowState, Subject, Tool};
+use pinwheel_editor::inspector::{Look, Row, RowState, Subject};
 use pinwheel_geometry::DVec2;
 
 impl Desk {
@@ -35,7 +35,7 @@ impl Desk {
     pub fn section(&self, title: &str) -> Vec<String> {
         let line = |(_, path, row): (_, String, Row)| match row.look {
             Look::Button | Look::Note => path,
-            Look::KindMenu(kind) => format!("{path}={}", kind.label()),
+            Look::Bare if row.kind == pinwheel_model::Kind::Data => path,
             _ => format!("{path}={}", self.row_state(self.subject(), &row).text),
         };
         self.named_rows().into_iter().filter(|(own, ..)| *own == title).map(line).collect()
@@ -85,8 +85,7 @@ impl Desk {
     #[track_caller]
     pub fn tool(&mut self, path: &str, name: &str) {
         let (row, subject) = (self.row(path), self.subject());
-        let kind = if let Look::KindMenu(kind) = row.look { Some(Tool::Kind(Some(kind))) } else { None };
-        let tool = row.tools.iter().chain(&kind).find(|tool| format!("{tool:?}").starts_with(name));
+        let tool = row.tools.iter().find(|tool| format!("{tool:?}").starts_with(name));
         self.use_tool(subject, &row, tool.expect("the row has that tool"), DVec2::ZERO);
     }
 
