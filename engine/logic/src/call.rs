@@ -42,6 +42,7 @@ impl<'a> Call<'a> {
         }
     }
 
+    #[inline]
     pub fn object_in(&self, register: Register) -> Option<Handle> {
         match register {
             Register::Data(index) => live(self.host, &self.data[index as usize]),
@@ -58,6 +59,7 @@ impl<'a> Call<'a> {
     }
 
     /// Two neighbouring inputs.
+    #[inline]
     pub fn vector(&self, input: usize) -> DVec2 {
         dvec2(self.number(input), self.number(input + 1))
     }
@@ -68,12 +70,13 @@ impl<'a> Call<'a> {
         (number >= 0.0).then_some(number as usize)
     }
 
+    #[inline]
     pub fn object(&self, input: usize) -> Option<Handle> {
         self.object_in(self.site.inputs[input])
     }
 
     pub fn owner(&self) -> Option<Handle> {
-        self.host.parent(self.this).filter(|owner| self.host.is_alive(*owner))
+        self.host.owner(self.this)
     }
 
     pub fn value(&self, input: usize) -> Value {
@@ -135,6 +138,7 @@ impl<'a> Call<'a> {
         self.host.warn(self.program.nodes[self.site.node as usize].blame(warning));
     }
 
+    #[inline]
     pub fn set_number(&mut self, output: usize, number: f64) {
         self.numbers[self.site.outputs[output].index() as usize] = number;
     }
@@ -143,6 +147,7 @@ impl<'a> Call<'a> {
         self.set_number(output, f64::from(on));
     }
 
+    #[inline]
     pub fn set_vector(&mut self, output: usize, vector: DVec2) {
         self.set_number(output, vector.x);
         self.set_number(output + 1, vector.y);

@@ -23,14 +23,19 @@ pub trait Scene {
     fn asset(&self, object: Handle) -> &Id;
     fn has_tag(&self, object: Handle, tag: &str) -> bool;
     fn parent(&self, object: Handle) -> Option<Handle>;
+    /// The parent of a behavior, unless that has been destroyed.
+    fn owner(&self, behavior: Handle) -> Option<Handle>;
     fn children(&self, object: Handle) -> Vec<Handle>;
     /// In hierarchy order. Some may have been destroyed during this tick.
     fn find(&mut self, by: Lookup, key: &str) -> Arc<Vec<Handle>>;
     fn spawn(&mut self, asset: &Asset, position: DVec3, parent: Option<Handle>) -> Result<Handle>;
     fn destroy(&mut self, object: Handle);
 
-    fn position(&self, object: Handle) -> DVec2;
-    fn world_position(&self, object: Handle) -> DVec2;
+    /// Within its parent, and in the world.
+    fn positions(&self, object: Handle) -> [DVec2; 2];
+    fn world_position(&self, object: Handle) -> DVec2 {
+        self.positions(object)[1]
+    }
     /// With `None`, the pose of the world itself.
     fn world_pose(&self, object: Option<Handle>) -> Pose;
     /// Browsers glide the object there.

@@ -145,6 +145,10 @@ pub(crate) enum Op {
         site: Box<Site>,
         stride: Index,
     },
+    SkipUnless {
+        condition: Index,
+        skip: Index,
+    },
     /// As `Route`, but with no output picked the event does not fire.
     Poll {
         run: fn(&mut Call) -> Option<usize>,

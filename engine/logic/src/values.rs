@@ -10,7 +10,11 @@ pub(crate) fn nearly_equal(a: f64, b: f64) -> bool {
 
 /// What is stored of a number: JSON has no NaN and no infinity.
 pub(crate) fn finite(number: f64) -> f64 {
-    if number.is_nan() { 0.0 } else { number.clamp(f64::MIN, f64::MAX) + 0.0 }
+    match number {
+        _ if number.is_finite() => number + 0.0,
+        _ if number.is_nan() => 0.0,
+        _ => f64::MAX.copysign(number),
+    }
 }
 
 pub(crate) fn live(host: &dyn Host, value: &Value) -> Option<Handle> {

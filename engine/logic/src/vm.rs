@@ -103,6 +103,11 @@ impl Machine {
                     // The op before the exits ends the flow.
                     next += run(call).map_err(blame(site.node))?.map_or(0, |exit| 1 + exit * *stride as usize);
                 }
+                Op::SkipUnless { condition, skip } => {
+                    if call.numbers[*condition as usize] == 0.0 {
+                        next += *skip as usize;
+                    }
+                }
                 Op::Poll { run, site, stride } => {
                     call.site = site;
                     let Some(exit) = run(call) else { return Ok(false) };
@@ -120,7 +125,11 @@ impl Machine {
                     call.data[*to as usize] = call.host.cells(this, *storage)[*cell as usize].clone()
                 }
                 Op::StoreNumber { storage, cell, from } => {
-                    call.host.cells_mut(this, *storage)[*cell as usize] = finite(call.numbers[*from as usize]).into();
+                    let number = finite(call.numbers[*from as usize]);
+                    match &mut call.host.cells_mut(this, *storage)[*cell as usize] {
+                        Value::Number(old) => *old = number,
+                        other => *other = number.into(),
+                    }
                 }
                 Op::Store { storage, cell, write } => {
                     let ((from, variable, node), mut warnings) = (&**write, Vec::new());

@@ -47,7 +47,7 @@ impl World {
             let Some(record) = record else { continue };
             digest.add(&(index, &record.id, &record.name, &record.asset_id, &record.children));
             digest.add(&(objects.positions[index as usize].to_array(), objects.values(index)));
-            digest.add(&objects.instances[index as usize]);
+            digest.add(&(&objects.instances[index as usize], &objects.cells[index]));
         }
         for (owner, body) in state.physics.bodies() {
             let (position, rotation) = (body.translation().to_array(), [body.rotation().re, body.rotation().im]);

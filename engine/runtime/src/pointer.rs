@@ -39,7 +39,7 @@ fn read(world: &World, pointer: &str) -> Result<Json> {
 fn describe(world: &World, index: u32) -> Json {
     let objects = &world.state.objects;
     let (record, mut json) = (objects.record(index), json!({}));
-    add_variables(&mut json, objects, world.project.asset(&record.asset_id), &objects.instances[index as usize].cells);
+    add_variables(&mut json, objects, world.project.asset(&record.asset_id), &objects.cells[index]);
     let [x, y, z] = objects.positions[index as usize].to_array();
     for (key, value) in identity(objects, index).as_object().into_iter().flatten() {
         // A variable may well be called name or type, and then that is what a user means.

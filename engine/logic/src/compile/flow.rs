@@ -30,6 +30,10 @@ impl<'a> Compiler<'a> {
                 let site = self.site(frame, node);
                 return self.emit_choice(frame, node, &exits, |stride| vec![Op::Route { run, site, stride }, Op::End]);
             }
+            Body::Branch => {
+                let condition = self.data_inputs(frame, node)[0].index();
+                return self.emit_choice(frame, node, &exits, |skip| vec![Op::SkipUnless { condition, skip }]);
+            }
             Body::Latent(run) => return self.emit_latent(frame, node, run),
             Body::Sequence => {
                 exits.into_iter().for_each(|exit| self.emit_exit(frame, node, exit, Op::Visit, None));

@@ -10,7 +10,7 @@ const DONE: Port = Port::exec("done");
 pub(super) static NODES: &[NodeDef] = &[
     node!("branch", "Branch", Flow, "Goes one way if the condition holds, and the other if not.",
         [IN, Port::boolean("condition")] -> [Port::exec("true"), Port::exec("false")];
-        Body::Route(|call| Ok(Some(usize::from(!call.boolean(0)))))),
+        Body::Branch),
     node!("sequence", "Sequence", Flow, "Runs each output to its end, from the top. It grows as you connect them.",
         [IN] -> [Port::exec("then1"), Port::exec("then2")], derived_ports: Some(keep_one_output_free); Body::Sequence),
     node!("repeat", "Repeat", Flow, "Runs the body count times, with index counting from 0, and then done.",

@@ -88,6 +88,8 @@ pub(crate) enum Body {
     Action(fn(&mut Call) -> Result<()>),
     /// Answers which exec output the flow leaves by, if any.
     Route(fn(&mut Call) -> Result<Option<usize>>),
+    /// Leaves by its first output if its one input holds, and else by the second.
+    Branch,
     /// Arranges for the flow to go on later, by its last exec output.
     Latent(fn(&mut Call) -> Result<()>),
     /// Runs each exec output to its end, in turn.

@@ -51,8 +51,7 @@ pub(super) static NODES: &[NodeDef] = &[
     node!("get_position", "Get position", Objects, "Where an object is, within its parent and in the world.",
     [TARGET] -> [Port::number("x"), Port::number("y"), Port::number("worldX"), Port::number("worldY")];
     Body::Query(|call| {
-        let positions = call.object(0).map(|target| (call.host.position(target), call.host.world_position(target)));
-        let (local, world) = positions.unwrap_or_default();
+        let [local, world] = call.object(0).map(|target| call.host.positions(target)).unwrap_or_default();
         call.set_vector(0, local);
         call.set_vector(2, world);
     })),

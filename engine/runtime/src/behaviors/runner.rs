@@ -41,8 +41,7 @@ impl Runner {
                 .then(|| self.programs.index_of(context.project, &record.asset_id));
             let Some(Some(compiled)) = compiled else { continue };
             let (program, behavior) = (&self.programs.compiled[compiled].program, live.handle(index));
-            let cells = &mut live.instances[index as usize].cells;
-            cells.extend(program.cells[cells.len()..].iter().map(|cell| cell.initial.clone()));
+            live.cells.extend(index, program.cells[live.cells[index].len()..].iter().map(|cell| cell.initial.clone()));
             let entries = program.entries.iter().filter(|entry| wanted(entry.event));
             listeners.extend(entries.map(|&entry| Listener { behavior, entry, compiled: compiled as u32 }));
         }

@@ -60,14 +60,14 @@ impl Game for Context<'_> {
 
     fn cells(&self, behavior: Handle, storage: Storage) -> &[Value] {
         match storage {
-            Storage::Instance => &self.state.objects.instances[behavior.index as usize].cells,
+            Storage::Instance => &self.state.objects.cells[behavior.index],
             Storage::Shared(index) => &self.state.shared.0[index as usize],
         }
     }
 
     fn cells_mut(&mut self, behavior: Handle, storage: Storage) -> &mut [Value] {
         match storage {
-            Storage::Instance => &mut self.state.objects.instances[behavior.index as usize].cells,
+            Storage::Instance => &mut self.state.objects.cells[behavior.index],
             Storage::Shared(index) => {
                 self.scratch.shared_version += 1;
                 &mut self.state.shared.0[index as usize]

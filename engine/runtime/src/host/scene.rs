@@ -9,13 +9,13 @@ const MAX_DEPTH: usize = 1000;
 
 impl<'a> Context<'a> {
     /// The instance, the cell and the declaration of a public variable of an object or of a behavior under it.
-    fn variable(&self, object: Handle, name: &str) -> Option<(usize, usize, &'a Variable)> {
+    fn variable(&self, object: Handle, name: &str) -> Option<(u32, usize, &'a Variable)> {
         let (objects, project) = (&self.state.objects, self.project);
         let family = std::iter::once(&object.index).chain(&objects.record(object.index).children);
         family.filter(|&&index| objects.is_alive(objects.handle(index))).find_map(|&index| {
             let declared = &project.asset(&objects.record(index).asset_id)?.variables;
             let cell = declared.iter().position(|variable| *variable.name == *name && !variable.private)?;
-            Some((index as usize, cell, &declared[cell]))
+            Some((index, cell, &declared[cell]))
         })
     }
 
@@ -67,6 +67,10 @@ impl Scene for Context<'_> {
         objects.parents[object.index as usize].map(|parent| objects.handle(parent))
     }
 
+    fn owner(&self, behavior: Handle) -> Option<Handle> {
+        self.parent(behavior).filter(|owner| self.is_alive(*owner))
+    }
+
     fn children(&self, object: Handle) -> Vec<Handle> {
         let objects = &self.state.objects;
         let children = objects.record(object.index).children.iter().map(|&child| objects.handle(child));
@@ -91,14 +95,10 @@ impl Scene for Context<'_> {
         self.state.objects.doom(object.index);
     }
 
-    fn position(&self, object: Handle) -> DVec2 {
-        self.state.objects.positions[object.index as usize].truncate()
-    }
-
-    fn world_position(&self, object: Handle) -> DVec2 {
+    fn positions(&self, object: Handle) -> [DVec2; 2] {
         let objects = &self.state.objects;
-        let local = self.position(object);
-        objects.parents[object.index as usize].map_or(local, |parent| objects.world_pose(parent).point(local))
+        let local = objects.positions[object.index as usize].truncate();
+        [local, objects.parents[object.index as usize].map_or(local, |parent| objects.world_pose(parent).point(local))]
     }
 
     fn world_pose(&self, object: Option<Handle>) -> Pose {
@@ -106,7 +106,8 @@ impl Scene for Context<'_> {
     }
 
     fn move_by(&mut self, object: Handle, offset: DVec2) {
-        self.state.objects.set_position(object.index, self.position(object) + offset);
+        let objects = &mut self.state.objects;
+        objects.set_position(object.index, objects.positions[object.index as usize].truncate() + offset);
     }
 
     fn teleport(&mut self, object: Handle, position: DVec2) {
@@ -125,7 +126,7 @@ impl Scene for Context<'_> {
             },
             Whereabouts::Variable => {
                 let (instance, cell, _) = self.variable(object, &key.name)?;
-                objects.instances[instance].cells[cell].clone()
+                objects.cells[instance][cell].clone()
             }
         })
     }
@@ -153,7 +154,7 @@ impl Scene for Context<'_> {
                 }
             }
             (_, Some((instance, cell, variable))) => {
-                let cell = &mut self.state.objects.instances[instance].cells[cell];
+                let cell = &mut self.state.objects.cells[instance][cell];
                 *cell = written(self.project, variable, cell, value, &mut warnings);
             }
             _ => {

@@ -14,7 +14,7 @@ impl World {
             let properties = record.asset_type.schema.0.iter().zip(objects.values(index)).zip(base.iter());
             let differing = properties.filter(|((_, value), base)| value != *base);
             let mut overrides: Bag = differing.map(|((property, value), _)| (property.key.to_owned(), value)).collect();
-            let variables = objects.instances[index as usize].cells.iter().map(|value| objects.at_rest(value));
+            let variables = objects.cells[index].iter().map(|value| objects.at_rest(value));
             overrides.extend(
                 project
                     .deviations(asset, variables)

@@ -56,7 +56,7 @@ impl World {
             layouts.entry(record.asset_id.clone()).or_insert_with(layout);
         }
         programs.follow(old, &self.project);
-        for (record, instance) in objects.records.iter().zip(&mut objects.instances) {
+        for (index, record) in (0..).zip(&objects.records) {
             let Some((asset, old_cells)) = record.as_ref().and_then(|record| layouts.get_key_value(&record.asset_id))
             else {
                 continue;
@@ -65,12 +65,13 @@ impl World {
                 continue;
             };
             let carried = |new: &Cell| {
-                let (old, value) = old_cells.iter().zip(&instance.cells).find(|(old, _)| old.key == new.key)?;
+                let (old, value) = old_cells.iter().zip(&objects.cells[index]).find(|(old, _)| old.key == new.key)?;
                 (*value != old.initial && (new.initial == Value::Null || old.initial.kind() == new.initial.kind()))
                     .then(|| value.clone())
             };
-            instance.cells =
-                program.cells.iter().map(|cell| carried(cell).unwrap_or_else(|| cell.initial.clone())).collect();
+            let values =
+                Vec::from_iter(program.cells.iter().map(|cell| carried(cell).unwrap_or_else(|| cell.initial.clone())));
+            objects.cells.replace(index, values);
         }
         self.behaviors.invalidate();
     }
@@ -126,9 +127,9 @@ impl Context<'_> {
         for (id, handle) in handles {
             let Some(asset) = project.asset(&state.objects.record(handle.index).asset_id) else { continue };
             let was_declared_so = old.asset(&asset.id).is_some_and(|old| old.variables == asset.variables);
-            let cells = &mut state.objects.instances[handle.index as usize].cells;
-            cells.resize(cells.len().max(asset.variables.len()), Value::Null);
-            for (variable, cell) in asset.variables.iter().zip(cells) {
+            let cells = &mut state.objects.cells;
+            cells.extend(handle.index, asset.variables.iter().skip(cells[handle.index].len()).map(|_| Value::Null));
+            for (variable, cell) in asset.variables.iter().zip(&mut cells[handle.index]) {
                 match versions.changed(asset, Some(id), variable).filter(|_| !variable.private || *cell == Value::Null)
                 {
                     Some(value) => *cell = alive(value),

@@ -1,11 +1,13 @@
 //! Live objects in generational slots. What changes every tick has a column of its own.
 
+mod cells;
 mod index;
 mod template;
 
 pub(crate) use index::Index;
 pub(crate) use template::Templates;
 
+use cells::Cells;
 use pinwheel_geometry::{DVec2, DVec3, Pose, Transform};
 use pinwheel_model::types::placeable;
 use pinwheel_model::{AssetType, Code, Error, Handle, Id, MAX_COORDINATE, ResolvedObject, Result, Slot, Value};
@@ -23,6 +25,7 @@ pub(crate) struct Objects {
     pub parents: Vec<Option<u32>>,
     /// Empty for all but behaviors.
     pub instances: Vec<Instance>,
+    pub cells: Cells,
     /// Counts the spawns and teleports in each slot. Only browsers use it.
     pub cuts: Vec<u32>,
     pub records: Vec<Option<Record>>,
@@ -59,8 +62,6 @@ pub(crate) enum Life {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Instance {
-    /// Its own variables, and from its first tick on all the cells of its program.
-    pub cells: Vec<Value>,
     /// The ticks of game time for which it has run.
     pub age: f64,
     /// By local state machine.
@@ -213,6 +214,7 @@ impl Objects {
         self.transforms.push(None);
         self.parents.push(None);
         self.instances.push(Instance::default());
+        self.cells.add_slot();
         self.cuts.push(0);
         self.records.push(None);
         Ok(self.records.len() as u32 - 1)
@@ -239,6 +241,7 @@ impl Objects {
             let generation = self.statuses[index as usize].generation.wrapping_add(1);
             self.statuses[index as usize] = Status { generation, ..Status::default() };
             self.instances[index as usize] = Instance::default();
+            self.cells.replace(index, []);
             self.free.push(index);
         }
         let is_kept = |index: &u32| self.statuses[*index as usize].life != Life::Free;
@@ -267,6 +270,7 @@ impl Objects {
         }
     }
 
+    #[inline]
     pub fn set_position(&mut self, index: u32, position: DVec2) {
         let slot = &mut self.positions[index as usize];
         *slot = bounded(position.extend(slot.z), *slot);
@@ -340,7 +344,11 @@ pub(crate) fn brought_to_life(value: &Value, find: &dyn Fn(&str) -> Option<Handl
 }
 
 /// NaN and infinity never reach a position: such an axis keeps what it had.
+#[inline]
 fn bounded(position: DVec3, previous: DVec3) -> DVec3 {
+    if position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
+        return position;
+    }
     DVec3::select(position.is_finite_mask(), position, previous)
         .clamp(DVec3::splat(-MAX_COORDINATE), DVec3::splat(MAX_COORDINATE))
 }

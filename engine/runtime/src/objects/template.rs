@@ -24,8 +24,7 @@ impl Templates {
         let (name, asset_id, asset_type) = (asset.name.clone(), asset.id.clone(), asset.asset_type);
         let record = Record { id, name, asset_id, asset_type, values: values.clone(), children: Vec::new() };
         let root = objects.insert(record, position, parent)?;
-        objects.instances[root as usize].cells =
-            asset.variables.iter().map(|variable| variable.initial(project)).collect();
+        objects.cells.replace(root, asset.variables.iter().map(|variable| variable.initial(project)));
         Ok([vec![root], objects.insert_scene(project, content, Some(root))?].concat())
     }
 }
@@ -44,8 +43,8 @@ impl Objects {
             std::cell::LazyCell::new(|| BTreeMap::from_iter(placed().map(|(object, &index)| (&*object.id, index))));
         for (object, &index) in placed() {
             let find = |id: &str| by_id.get(id).map(|&index| self.handle(index));
-            self.instances[index as usize].cells =
-                variables_of(project, object).map(|value| brought_to_life(&value, &find)).collect();
+            let values = Vec::from_iter(variables_of(project, object).map(|value| brought_to_life(&value, &find)));
+            self.cells.replace(index, values);
         }
         Ok(indices)
     }
