@@ -158,7 +158,12 @@ impl Worker {
             }
         }
         let outcome = self.run.stop();
-        self.publish();
+        // Streams hear of this together with the end.
+        let last = self.run.view(self.view.receiver_count() > 0);
+        self.view.send_if_modified(|view| {
+            *view = last;
+            false
+        });
         outcome
     }
 
