@@ -90,7 +90,10 @@ async fn a_graph_edit_takes_effect_at_once_and_is_offered_after_stop() {
     play_and_edit().await;
     user.centre("button|Discard").await;
     user.keep_screenshot("offer").await;
+    const IS_LEAVING_QUESTIONED: &str = "!dispatchEvent(new Event('beforeunload', { cancelable: true }))";
+    user.expect(IS_LEAVING_QUESTIONED, true).await;
     user.click("button|Discard").await;
+    user.expect(IS_LEAVING_QUESTIONED, false).await;
     assert_eq!(saved_dy().await, 0.0);
 
     play_and_edit().await;

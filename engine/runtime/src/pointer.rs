@@ -41,11 +41,13 @@ fn describe(world: &World, index: u32) -> Json {
     let (record, mut json) = (objects.record(index), json!({}));
     add_variables(&mut json, objects, world.project.asset(&record.asset_id), &objects.cells[index]);
     let [x, y, z] = objects.positions[index as usize].to_array();
-    for (key, value) in identity(objects, index).as_object().into_iter().flatten() {
-        // A variable may well be called name or type, and then that is what a user means.
+    let mut own = identity(objects, index);
+    own["position"] = json!(Position { x, y, z });
+    for (key, value) in own.as_object().into_iter().flatten() {
+        // A variable may well be called name or position, and then that is what a user means.
         json.as_object_mut().map(|json| json.entry(key).or_insert(value.clone()));
     }
-    json["position"] = json!(Position { x, y, z });
+
     for (property, value) in record.asset_type.schema.0.iter().zip(objects.values(index)) {
         json[property.key] = json!(value);
     }

@@ -62,6 +62,7 @@ impl World {
             return Ok(());
         }
         let (behaviors, mut context) = self.split();
+        behaviors.refresh(&mut context);
         context.carry_out(Request::Stop, behaviors)
     }
 

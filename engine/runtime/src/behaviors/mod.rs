@@ -30,12 +30,12 @@ impl Behaviors {
         self.made_for = None;
     }
 
-    /// Delivers On disable, On start and On enable. A behavior that is spawned or enabled later waits for the next tick.
-    pub fn begin_tick(&mut self, context: &mut Context) -> Result<()> {
+    /// Makes the lists anew if they are out of date, and then answers the behaviors that have just been disabled.
+    pub fn refresh(&mut self, context: &mut Context) -> Option<Vec<u32>> {
         let (objects, is_paused) = (&context.state.objects, context.state.clock.is_paused);
         let version = Some((objects.structure_version, is_paused));
         if std::mem::replace(&mut self.made_for, version) == version {
-            return Ok(());
+            return None;
         }
         let mut disabled = Vec::new();
         self.running.clear();
@@ -47,8 +47,6 @@ impl Behaviors {
                 _ => {}
             }
         }
-        let enabled =
-            Vec::from_iter(self.running.iter().copied().filter(|&index| !objects.statuses[index as usize].is_on));
         let active = is_paused.then(|| Vec::from_iter(objects.walk_active().map(|object| object.index)));
         self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
         self.listeners.extend(self.runner.listeners(
@@ -56,6 +54,14 @@ impl Behaviors {
             active.as_ref().unwrap_or(&self.running),
             Event::is_signal,
         ));
+        Some(disabled)
+    }
+
+    /// Delivers On disable, On start and On enable. A behavior that is spawned or enabled later waits for the next tick.
+    pub fn begin_tick(&mut self, context: &mut Context) -> Result<()> {
+        let Some(disabled) = self.refresh(context) else { return Ok(()) };
+        let statuses = &context.state.objects.statuses;
+        let enabled = Vec::from_iter(self.running.iter().copied().filter(|&index| !statuses[index as usize].is_on));
         self.disable(context, &disabled)?;
         self.start(context, &enabled)?;
         self.announce(

@@ -41,7 +41,8 @@ impl Runner {
                 .then(|| self.programs.index_of(context.project, &record.asset_id));
             let Some(Some(compiled)) = compiled else { continue };
             let (program, behavior) = (&self.programs.compiled[compiled].program, live.handle(index));
-            live.cells.extend(index, program.cells[live.cells[index].len()..].iter().map(|cell| cell.initial.clone()));
+            live.cells
+                .extend(index, program.cells.iter().skip(live.cells[index].len()).map(|cell| cell.initial.clone()));
             let entries = program.entries.iter().filter(|entry| wanted(entry.event));
             listeners.extend(entries.map(|&entry| Listener { behavior, entry, compiled: compiled as u32 }));
         }

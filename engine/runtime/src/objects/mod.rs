@@ -9,7 +9,7 @@ pub(crate) use template::Templates;
 
 use cells::Cells;
 use pinwheel_geometry::{DVec2, DVec3, Pose, Transform};
-use pinwheel_model::types::placeable;
+use pinwheel_model::types::{behavior, placeable};
 use pinwheel_model::{AssetType, Code, Error, Handle, Id, MAX_COORDINATE, ResolvedObject, Result, Slot, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -157,7 +157,8 @@ impl Objects {
         if !transform.is_some_and(|transform| placeable::set_transform_value(transform, slot, &value)) {
             Arc::make_mut(&mut self.record_mut(index).values)[slot] = value;
         }
-        if slot == placeable::ENABLED_SLOT {
+        let decides_running = self.record(index).asset_type.is(&behavior::TYPE) && slot == behavior::RUN_WHILE_PAUSED;
+        if slot == placeable::ENABLED_SLOT || decides_running {
             self.spread_activity(index);
         }
         true

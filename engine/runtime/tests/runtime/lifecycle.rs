@@ -178,3 +178,19 @@ fn an_event_with_a_target_reaches_only_the_behaviors_below_it() {
     );
     assert_eq!(heard(&mut start(game), 1), "BS AS BS");
 }
+
+#[test]
+fn a_graph_can_let_another_behavior_run_in_the_middle_of_a_pause() {
+    let mut game = Builder::new("Test");
+    let other = game.object(&sprite::TYPE, "Other", None, [0.0; 2], &[]);
+    let sleeper = script(&mut game, Some(&other), &says(&[("awake", "on_update")]));
+    game.apply(Edit::Rename { id: Some(sleeper), name: "Sleeper".into() });
+    let source = "go = on_start; pause = pause_game; go > pause; k = on_key_down; o = object_by_name name:Sleeper;
+                  p = properties objectType:behavior picks:runWhilePaused sets:runWhilePaused $runWhilePaused:true; o.object > p.target; k > p";
+    let menu = script(&mut game, None, source);
+    game.set(&menu, &[("runWhilePaused", true.into())]);
+    let mut world = start(game);
+    assert_eq!(heard(&mut world, 3), "awake");
+    tap(&mut world, "Space");
+    assert_eq!(heard(&mut world, 2), "awake");
+}

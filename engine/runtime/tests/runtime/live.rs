@@ -197,3 +197,17 @@ fn a_trace_shows_the_watched_instance_and_never_changes_the_hash() {
         assert_eq!(watched.hash(), plain.hash());
     }
 }
+
+#[test]
+fn a_farewell_right_after_an_edit_runs_the_edited_graphs() {
+    let mut game = Builder::new("Test");
+    let mut graph = game.graph(&pinwheel_model::types::behavior::TYPE, "Listener");
+    let (nodes, listener) = (graph.write(&says(&[("old", "on_event")])), graph.asset);
+    game.place(&listener, None, [0.0; 2]);
+    script(&mut game, None, "d = on_disable; s = send_event; d > s");
+    let mut world = start(game);
+    step(&mut world, 1);
+    edit(&mut world, Edit::set(&nodes["sayold"], "message", "new"));
+    world.stop().unwrap();
+    assert_eq!(logged(&mut world), "new");
+}

@@ -61,7 +61,9 @@ pub fn is_safe_to_leave(ui: Ui) -> bool {
     ui.update(Editor::commit);
     drop(keep_draft(ui));
     let saver = &ui.io.saver;
-    saver.drafts.is_available() || saver.is_abandoned.get() || ui.read(|editor| editor.outbox.is_empty())
+    let is_kept =
+        |editor: &Editor| !editor.has_unkept_changes() && (saver.drafts.is_available() || editor.outbox.is_empty());
+    saver.is_abandoned.get() || ui.read(is_kept)
 }
 
 /// Answers whether all edits reached the store.

@@ -105,6 +105,11 @@ impl Editor {
         self.run.is_none() && self.offered_changes.is_some()
     }
 
+    /// Whether leaving the page would lose edits that were made to assets during a run.
+    pub fn has_unkept_changes(&self) -> bool {
+        self.offered_changes.is_some() || self.run.as_ref().is_some_and(|run| run.live.changes.as_one_edit().is_some())
+    }
+
     pub fn answer_offer(&mut self, keep: bool) {
         self.last_run_changes = None;
         self.offered_changes.take().filter(|_| keep).map(|edit| self.perform(edit));
