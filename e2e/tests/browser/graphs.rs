@@ -1,6 +1,7 @@
 use crate::studio::*;
-use pinwheel_geometry::dvec2;
-use pinwheel_model::types::shader;
+use pinwheel_geometry::{DVec2, dvec2};
+use pinwheel_model::types::{behavior, shader, structure};
+use pinwheel_model::{Edit, Value, Variable};
 use serde_json::json;
 
 #[tokio::test]
@@ -48,6 +49,13 @@ async fn wires_are_checked_replaced_picked_up_copied_and_undone() {
     }
     user.expect_texts(".zoom", &["120 %"]).await;
     assert!(user.bounds(".node[aria-label=Time]").await.min.abs_diff_eq(before.min, 1.0));
+    user.key("Control", true).await;
+    for pixels in [120.0, -120.0] {
+        user.wheel(before.min, pixels).await;
+        user.expect_texts(".zoom", &[if pixels > 0.0 { "100 %" } else { "120 %" }]).await;
+    }
+    user.key("Control", false).await;
+    user.expect("visualViewport.scale * devicePixelRatio", 1).await;
     user.key("Space", true).await;
     user.drag(before.centre(), before.centre() + 50.0).await;
     user.key("Space", false).await;
@@ -82,3 +90,222 @@ async fn a_shader_error_shows_on_its_node_and_the_wearer_draws_plain() {
     user.press("Control+z").await;
     user.expect_pixels(&[(spot, BLUE)]).await;
 }
+
+fn header(name: &str) -> String {
+    format!("{} header", node(name))
+}
+
+#[tokio::test]
+async fn a_formula_is_typed_on_its_node_and_a_lost_name_leaves_a_ghost() {
+    let mut game = framed();
+    let mut graph = game.graph(&behavior::TYPE, "Logic");
+    let tick = graph.node("on_update", [0.0, 0.0], &[]);
+    let formula = graph.node("formula", [216.0, 96.0], &[]);
+    let go = graph.node("move", [504.0, 0.0], &[]);
+    graph.wire(&tick, "out", &go, "in");
+    graph.wire(&formula, "result", &go, "dx");
+    let user = User::editing(game).await;
+    user.double_click(&asset("Logic")).await;
+
+    user.double_click(".node code").await;
+    user.type_on_node("speed * cos(angle) + 2").await;
+    user.expect_texts(".node[aria-label=Formula] .inputs > .name", &["speed", "angle"]).await;
+    user.wire("On update", "dt", "Formula", "$angle").await;
+    user.double_click(".node[aria-label=Formula] .value").await;
+    user.type_on_node("180").await;
+    user.expect_texts(".node[aria-label=Formula] .value", &["180"]).await;
+
+    user.double_click(".node code").await;
+    user.type_on_node("speed * cos(turn").await;
+    user.expect_words(".node[aria-label=Formula] .node-error", "closing bracket").await;
+    user.expect_texts("[data-ghost] .name", &["angle"]).await;
+    user.expect_count(".wire.broken", 1).await;
+    user.keep_screenshot("ghost").await;
+    user.press("Control+z").await;
+    user.expect_count(".wire.broken, .node-error", 0).await;
+    user.press("Control+y").await;
+    user.menu("[data-ghost] .pin", &["Disconnect"]).await;
+    user.expect_count(".wire.broken, [data-ghost]", 0).await;
+
+    user.double_click(".node code").await;
+    user.expect("document.activeElement.value", "speed * cos(turn").await;
+    user.type_text("never").await;
+    user.press("Escape").await;
+    user.expect_texts(".node code", &["speed * cos(turn"]).await;
+    assert_eq!(user.saved().await.node(&formula).unwrap().value("$speed"), Some(180.into()));
+}
+
+#[tokio::test]
+async fn a_graph_is_tidied_with_splices_reroutes_groups_and_comments() {
+    let mut game = framed();
+    let mut graph = game.graph(&behavior::TYPE, "Logic");
+    let tick = graph.node("on_update", [0.0, 0.0], &[]);
+    let log = graph.node("log", [504.0, 0.0], &[]);
+    let wait = graph.node("wait", [240.0, 240.0], &[]);
+    graph.wire(&tick, "out", &log, "in");
+    graph.wire(&tick, "dt", &log, "message");
+    let user = User::editing(game).await;
+    user.double_click(&asset("Logic")).await;
+    let origin = user.bounds(&node("On update")).await.min;
+    let at = |x: f64, y: f64| origin + dvec2(x, y);
+
+    user.click_with(at(400.0, 72.0), "left", 2).await;
+    user.drag(user.centre(".point").await, at(420.0, 150.0)).await;
+    user.pull("left", user.centre(&header("Wait")).await, at(310.0, 0.0)).await;
+    user.expect_count(".wires [data-target]", 1).await;
+    user.let_go("left", at(310.0, 0.0)).await;
+    user.expect_texts(".counts", &["4 nodes · 4 links"]).await;
+    assert_eq!(user.saved().await.assets().flat_map(|asset| asset.graph.edges_to(&wait)).count(), 1);
+
+    user.menu(&header("Wait"), &["Group"]).await;
+    user.type_on_node("Slow down").await;
+    let (group, inside) = (user.bounds(&node("Slow down")).await, user.bounds(&node("Wait")).await);
+    user.drag(group.min + 15.0, group.min + dvec2(15.0, 5.0)).await;
+    user.drag(group.max - dvec2(0.0, 10.0), group.max + dvec2(10.0, 0.0)).await;
+    assert_eq!(user.bounds(&node("Wait")).await.min, inside.min - dvec2(0.0, 10.0));
+    assert_eq!(user.bounds(&node("Slow down")).await.size(), group.size() + 10.0);
+
+    user.add_node(at(0.0, 200.0), "comment").await;
+    user.type_on_node("Prints how long each tick took, one second after it happened.").await;
+    user.expect_words(".comment", "Prints how long").await;
+    user.expect("all('.comment p').map((text) => text.scrollWidth <= text.clientWidth)", vec![true]).await;
+    user.keep_screenshot("tidy").await;
+    user.click(&header("Slow down")).await;
+    user.press("Delete").await;
+    user.expect_count(".node", 5).await;
+}
+
+#[tokio::test]
+async fn a_selection_collapses_into_a_call_that_opens_and_can_be_dropped_again() {
+    let mut game = framed();
+    let mut graph = game.graph(&behavior::TYPE, "Logic");
+    let start = graph.node("on_start", [0.0, 0.0], &[]);
+    let repeat = graph.node("repeat", [0.0, 144.0], &[("count", 2.into())]);
+    let add = graph.node("add", [240.0, 240.0], &[("b", 40.into())]);
+    let log = graph.node("log", [456.0, 144.0], &[]);
+    graph.wire(&start, "out", &repeat, "in");
+    graph.wire(&repeat, "body", &log, "in");
+    graph.wire(&repeat, "index", &add, "a");
+    graph.wire(&add, "result", &log, "message");
+    let logic = graph.asset;
+    game.place(&logic, None, [0.0, 0.0]);
+    let user = User::editing(game).await;
+    user.double_click(&asset("Logic")).await;
+
+    user.drag(user.bounds(&node("Add")).await.max + 20.0, user.centre(&header("Add")).await).await;
+    user.key("Control", true).await;
+    user.click(&header("Log")).await;
+    user.key("Control", false).await;
+    user.menu(&header("Log"), &["Collapse to behavior"]).await;
+    user.expect("document.activeElement.id", "field-of-name").await;
+    user.type_text("Report").await;
+    user.press("Enter").await;
+    user.expect_texts(".box header", &["On start", "Repeat", "Report"]).await;
+
+    user.double_click(&header("Run behavior")).await;
+    user.expect_texts(".breadcrumbs .name", &["Logic", "Report"]).await;
+    user.expect_texts(".counts", &["4 nodes · 4 links"]).await;
+    user.keep_screenshot("callee").await;
+    user.click(".breadcrumbs button").await;
+    user.place("Report", user.bounds(&node("On start")).await.min + dvec2(300.0, 0.0)).await;
+    user.expect_count(&port("Run behavior", "inputs", "$index"), 2).await;
+
+    user.press("Control+Enter").await;
+    user.step(1).await;
+    for printed in ["40", "41"] {
+        user.expect_words(".console", printed).await;
+    }
+}
+
+#[tokio::test]
+async fn no_words_are_cut_off_on_any_node_and_a_struct_splits() {
+    let mut game = framed();
+    let foe = game.asset(&structure::TYPE, "Foe", &[]);
+    game.apply(Edit::declare(&foe, [Variable::holding("health", 3), Variable::holding("tint", Value::Color(RED))]));
+    game.graph(&behavior::TYPE, "Typed").node("pack", [0.0, 0.0], &[("type", (&foe).into())]);
+    let specs: Vec<_> = pinwheel_catalog::NODES.of(pinwheel_model::GraphKind::Behavior).collect();
+    let pages: Vec<_> = specs.chunks(36).enumerate().map(|(page, specs)| (format!("Page {page}"), specs)).collect();
+    for (name, specs) in &pages {
+        let mut graph = game.graph(&behavior::TYPE, name);
+        for (at, spec) in (0..).zip(*specs) {
+            graph.node(spec.id, [f64::from(at % 6 * 240), f64::from(at / 6 * 168)], &[]);
+        }
+    }
+    let user = User::editing(game).await;
+    for (name, specs) in &pages {
+        user.double_click(&asset(name)).await;
+        user.expect_texts("[role=tab][aria-selected=true]", &[name]).await;
+        user.expect_count(".node", specs.len()).await;
+        let cut_off = "all('.node .name').filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent)";
+        user.expect(cut_off, json!([])).await;
+    }
+
+    user.double_click(&asset("Typed")).await;
+    user.menu(&port("Pack", "outputs", "struct"), &["Split into fields"]).await;
+    user.expect_texts(".outputs .name", &["struct.health", "struct.tint"]).await;
+    user.click_with(user.bounds(".stage").await.min + 20.0, "right", 1).await;
+    user.expect_words(".popup .help", "first enabled").await;
+    user.keep_screenshot("palette").await;
+    user.press("Escape").await;
+    user.menu(&port("Pack", "outputs", "struct.tint"), &["Recombine"]).await;
+    user.expect_texts(".outputs .name", &["struct"]).await;
+}
+
+/// Also prints what each gesture costs, beside the same in a small graph.
+#[tokio::test]
+async fn in_a_graph_of_a_thousand_nodes_a_drag_touches_only_the_node_and_its_wires() {
+    let mut game = framed();
+    let graphs = [("Small", 7, 7), ("Big", 40, 25)];
+    for (name, columns, rows) in graphs {
+        let (mut graph, mut previous) = (game.graph(&behavior::TYPE, name), None);
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            let node_type = match (row - rows / 2, column - columns / 2) {
+                (0, 0) => "min",
+                (1, 1) => "max",
+                _ => "add",
+            };
+            let id = graph.node(node_type, [f64::from(column * 216), f64::from(row * 144)], &[]);
+            previous.replace(id.clone()).filter(|_| column > 0).inspect(|left| graph.wire(left, "result", &id, "a"));
+        }
+    }
+    let user = User::editing(game).await;
+    let drag = async |what: String| {
+        let from = user.centre(&node("Min")).await;
+        user.pull("left", from, from + 5.0).await;
+        user.eval(WATCH_CHANGES).await;
+        user.timed(&format!("{what}, 20 moves"), async {
+            for step in 0..20 {
+                user.hover(from + dvec2(f64::from(step), -6.0)).await;
+            }
+        })
+        .await;
+        user.expect("changed.size", 3).await;
+        user.press("Escape").await;
+        user.let_go("left", from).await;
+    };
+    for (name, columns, rows) in graphs {
+        user.timed(&format!("{name}: opening"), async {
+            user.double_click(&asset(name)).await;
+            user.expect_count(".node", columns as usize * rows as usize).await;
+        })
+        .await;
+        user.keep_screenshot(name).await;
+        drag(format!("{name}: dragging with all in view")).await;
+
+        let zoom: f64 = user.eval("parseFloat(all('.zoom')[0].textContent) / 100").await.as_f64().unwrap();
+        user.wheel(user.centre(&node("Min")).await, (zoom / 0.9).ln() / 0.0015).await;
+        user.expect("all('.node').length < 60 && all('.pin').length > 0", true).await;
+        let shift = user.centre(".stage").await - user.centre(&node("Min")).await - dvec2(60.0, 60.0);
+        let spot: DVec2 = user.centre(".stage").await;
+        user.pull("middle", spot, spot + shift).await;
+        user.let_go("middle", spot + shift).await;
+        drag(format!("{name}: dragging close up")).await;
+        user.timed(&format!("{name}: connecting"), user.wire("Min", "result", "Max", "b")).await;
+        user.expect_count(&format!("{}[data-connected]", port("Max", "inputs", "b")), 1).await;
+        user.saved().await;
+    }
+}
+
+const WATCH_CHANGES: &str = "window.changed = new Set(); window.watcher?.disconnect(); \
+    window.watcher = new MutationObserver((records) => records.forEach((record) => changed.add(record.target))); \
+    watcher.observe(document.querySelector('.graph'), { subtree: true, childList: true, attributes: true })";

@@ -13,6 +13,7 @@ mod live;
 mod play;
 mod saving;
 mod scene;
+mod state_machines;
 mod studio;
 mod text;
 mod variables;

@@ -170,6 +170,13 @@ impl User {
         self.search(name).await;
     }
 
+    /// Into the field that has opened over a node.
+    pub async fn type_on_node(&self, text: &str) {
+        self.expect("document.activeElement.className", "typing").await;
+        self.type_text(text).await;
+        self.press("Enter").await;
+    }
+
     pub async fn wire(&self, from: &str, output: &str, to: &str, input: &str) {
         self.drag(self.centre(&port(from, "outputs", output)).await, self.centre(&port(to, "inputs", input)).await)
             .await;
@@ -228,6 +235,10 @@ pub fn asset(name: &str) -> String {
 
 pub fn object(name: &str) -> String {
     format!(".hierarchy .row|{name}")
+}
+
+pub fn node(name: &str) -> String {
+    format!(".node[aria-label='{name}']")
 }
 
 pub fn port(node: &str, side: &str, name: &str) -> String {

@@ -1,5 +1,6 @@
 //! Dragging an asset out of the Assets panel, into the view or the hierarchy.
 
+use crate::graph::{GraphCommand, NewNode};
 use crate::hierarchy::RowDrop;
 use crate::input::Gesture;
 use crate::tabs::StageKind;
@@ -19,6 +20,8 @@ enum Landing {
     },
     /// A shader, on this object.
     Wear(Id),
+    /// In the staged graph.
+    Node(NewNode, DVec2),
 }
 
 impl Editor {
@@ -35,6 +38,9 @@ impl Editor {
     fn landing(&self, asset: &Asset, pointer: &Pointer) -> Result<Option<Landing>> {
         let on_stage = pointer.over == Over::Stage && self.stage_kind() == StageKind::Objects;
         let (point, row) = (self.viewport().to_content(pointer.stage), self.row_drop(&pointer.over));
+        if pointer.over == Over::Stage && self.stage_kind() == StageKind::Graph {
+            return Ok(Some(Landing::Node(self.node_for_asset(asset)?, point)));
+        }
         if !on_stage && row.is_none() {
             return Ok(None);
         }
@@ -63,6 +69,7 @@ impl Editor {
 
     fn land(&mut self, asset: &Id, landing: Landing) -> Result<()> {
         let (edit, object) = match landing {
+            Landing::Node(node, at) => return self.run_graph_command(GraphCommand::Add { node, at, wire: None }),
             Landing::Wear(wearer) => (Edit::set(&wearer, "shader", asset), wearer),
             Landing::Place { parent, index, position } => {
                 let (asset, create) =
@@ -109,6 +116,7 @@ impl Gesture for CarryAsset {
         let name_of = |id: &Id| editor.object_row(id).unwrap_or_default().name;
         let (label, at) = match &landing {
             Err(refusal) => (console::sentence(refusal), Some(Pose::at(editor.viewport().to_content(pointer.stage)))),
+            Ok(Some(Landing::Node(node, _))) => (format!("{}: {}", node.spec.name, asset.name), None),
             Ok(None) => (asset.name.to_string(), None),
             Ok(Some(Landing::Wear(wearer))) => (format!("Put {} on {}", asset.name, name_of(wearer)), None),
             Ok(Some(Landing::Place { parent: None, position, .. })) => {

@@ -1,32 +1,22 @@
 use crate::Editor;
 use crate::command::require;
+use crate::graph::CopiedNodes;
 use crate::tabs::StageKind;
-use pinwheel_geometry::{DVec2, Rect, dvec2};
+use pinwheel_geometry::DVec2;
 use pinwheel_model::types::Content;
-use pinwheel_model::{CopiedObjects, Edge, Edit, Node, PortRef, Result};
-use std::collections::BTreeMap;
+use pinwheel_model::{CopiedObjects, Result};
 
 #[derive(Clone)]
 pub(crate) enum Clipboard {
     Objects(CopiedObjects),
-    Nodes { from: Content, nodes: Vec<Node>, edges: Vec<Edge> },
+    Nodes { from: Content, nodes: CopiedNodes },
 }
 
 impl Editor {
     pub fn copy(&mut self) {
         let Some(home) = self.selection.first().and_then(|id| self.project.asset(&self.home_of(id)?)) else { return };
-        let is_selected = |id| self.selection.contains(id);
         self.clipboard = Some(match home.asset_type.content {
-            from @ Content::Graph(_) => Clipboard::Nodes {
-                from,
-                nodes: home.graph.nodes().filter(|node| is_selected(&node.id)).cloned().collect(),
-                edges: home
-                    .graph
-                    .edges()
-                    .filter(|edge| is_selected(&edge.from.node) && is_selected(&edge.to.node))
-                    .cloned()
-                    .collect(),
-            },
+            from @ Content::Graph(_) => Clipboard::Nodes { from, nodes: CopiedNodes::of(&home.graph, &self.selection) },
             _ => Clipboard::Objects(self.project.copy_objects(home, &self.selection)),
         });
     }
@@ -58,26 +48,11 @@ impl Editor {
             Clipboard::Objects(copied) => {
                 self.project.paste_objects(&target, &copied, offset(copied.centre()), &mut self.ids)?
             }
-            Clipboard::Nodes { nodes, edges, .. } => {
-                let offset =
-                    offset(Rect::around(nodes.iter().map(|node| dvec2(node.x, node.y))).unwrap_or_default().min);
-                let fresh: BTreeMap<_, _> = nodes.iter().map(|node| (node.id.clone(), self.ids.fresh())).collect();
-                let nodes = nodes.into_iter().map(|Node { id, spec, x, y, values, .. }| {
-                    let (graph, id) = (target.clone(), fresh[&id].clone());
-                    Edit::AddNode {
-                        graph,
-                        id,
-                        node_type: spec.id.into(),
-                        x: x + offset.x,
-                        y: y + offset.y,
-                        values,
-                        index: None,
-                    }
-                });
-                let end = |end: PortRef| PortRef { node: fresh[&end.node].clone(), ..end };
-                let edges =
-                    edges.into_iter().map(|edge| Edit::Connect(Edge { from: end(edge.from), to: end(edge.to) }));
-                (Edit::batch(nodes.chain(edges)), fresh.into_values().collect())
+            Clipboard::Nodes { nodes, .. } => {
+                let (Some(target), offset) = (self.project.asset(&target), offset(nodes.top_left())) else {
+                    return Ok(());
+                };
+                nodes.paste(target, offset, &mut self.ids)
             }
         };
         if self.perform(edit) {

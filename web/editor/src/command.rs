@@ -1,9 +1,9 @@
 use crate::inspector::{Field, Subject};
 use crate::tabs::StageKind;
-use crate::{Dialog, Editor, Effect, Keystroke, graph::PortSide, run::GameScale};
+use crate::{Dialog, Editor, Effect, Keystroke, graph::GraphCommand, run::GameScale};
 use pinwheel_geometry::{DVec2, dvec2};
 use pinwheel_model::types::container;
-use pinwheel_model::{AssetType, Code, Edit, Error, Id, NodeSpec, Place, Result, Value};
+use pinwheel_model::{AssetType, Code, Edit, Error, Id, Place, Result, Value};
 
 /// What a menu item, a button or a shortcut does.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,11 +29,7 @@ pub enum Command {
     Place(Id),
     Select(Id),
     Open(Id),
-    AddNode {
-        spec: &'static NodeSpec,
-        at: DVec2,
-        wire: Option<PortSide>,
-    },
+    Graph(GraphCommand),
     SetField(Subject, Field, Value),
     Perform(Box<Edit>),
     Show(Dialog),
@@ -97,6 +93,7 @@ impl Editor {
             Command::Undo => require(self.can_undo(), "There is nothing to undo."),
             Command::Redo => require(self.can_redo(), "There is nothing to redo."),
             Command::Paste => self.check_paste(),
+            Command::Graph(command) => self.check_graph_command(command),
             Command::Pause => require(self.run.is_some(), "Nothing is playing."),
             Command::Copy => require(
                 self.selection
@@ -143,6 +140,7 @@ impl Editor {
             }
             Command::Paste => self.paste()?,
             Command::Remove => self.remove_selection()?,
+            Command::Rename if self.retitle_node() => {}
             Command::Rename => self.effects.push(Effect::Focus(Field::Name)),
             Command::SelectAll => self.select_all(),
             Command::Nudge(offset) => self.nudge(offset),
@@ -159,8 +157,8 @@ impl Editor {
             Command::Place(asset) => self.place_in_view(&asset)?,
             Command::Select(id) => self.reveal_asset(&id),
             Command::Open(id) => self.open(&id),
-            Command::AddNode { spec, at, wire } => self.add_node(spec, at, wire),
             Command::SetField(subject, field, value) => self.set_field(subject, &field, &value),
+            Command::Graph(command) => self.run_graph_command(command)?,
             Command::Perform(edit) => drop(self.perform(*edit)),
             Command::Show(dialog) => self.dialog = Some(dialog),
             Command::Ask(effect) => self.effects.push(effect),
@@ -180,7 +178,7 @@ impl Editor {
             Some((_, Some(Place::Object(_) | Place::Content(_)))) => self.restructurable()?,
             _ => self.selection.iter().cloned().collect(),
         };
-        self.perform(Edit::batch(doomed.iter().rev().map(Edit::remove)));
+        self.perform(Edit::batch(doomed.iter().rev().map(Edit::remove).chain(self.mend_rerouted_wires())));
         Ok(())
     }
 
@@ -201,11 +199,7 @@ impl Editor {
     }
 
     fn nudge(&mut self, offset: DVec2) {
-        let nodes = self
-            .selection
-            .iter()
-            .filter_map(|id| self.project.node(id))
-            .map(|node| Edit::move_to(&node.id, dvec2(node.x, node.y) + offset));
+        let nodes = self.moving_nodes().into_iter().map(|(id, at)| Edit::move_to(&id, at + offset));
         let objects = self.movers().into_iter().map(|mover| mover.edit(offset));
         self.perform(Edit::batch(nodes.chain(objects)));
     }

@@ -40,6 +40,7 @@ pub struct Editor {
     pub(crate) stages: RefCell<BTreeMap<Id, Rc<Stage>>>,
     pub(crate) folded_objects: BTreeSet<Id>,
     pub(crate) folded_types: BTreeSet<&'static str>,
+    pub(crate) graphs: crate::graph::Graphs,
     pub snap_nodes: bool,
     pub live_graph: Option<crate::graph::LiveGraph>,
     /// The grid that the Slice dialog would cut.
@@ -123,6 +124,7 @@ impl Editor {
             stages: RefCell::default(),
             folded_objects: BTreeSet::new(),
             folded_types: BTreeSet::new(),
+            graphs: Default::default(),
             snap_nodes: false,
             live_graph: None,
             slicing: None,

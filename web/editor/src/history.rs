@@ -126,6 +126,7 @@ impl Editor {
     fn apply(&mut self, edit: &Edit) -> Result<Edit> {
         let inverse = self.project.apply(edit, &NODES)?;
         self.document_version += 1;
+        self.note_graph_changes(&inverse);
         self.stages.get_mut().clear();
         Ok(inverse)
     }

@@ -56,7 +56,7 @@ pub struct Keystroke {
 pub struct Feedback {
     /// On screen.
     pub band: Option<Rect>,
-    pub wire: Option<crate::graph::LooseWire>,
+    pub graph: crate::graph::Cues,
     /// The corners, in the world, of what a drop would cover.
     pub footprint: Option<[DVec2; 4]>,
     pub row_drop: Option<RowDrop>,
@@ -77,11 +77,19 @@ pub(crate) struct Drag {
     gesture: Box<dyn Gesture>,
     start: DVec2,
     has_moved: bool,
+    /// No button is down yet.
+    awaits_click: bool,
 }
 
 impl Editor {
     pub(crate) fn begin(&mut self, pointer: &Pointer, gesture: impl Gesture + 'static) {
-        self.drag = Some(Drag { gesture: Box::new(gesture), start: pointer.window, has_moved: false });
+        self.drag =
+            Some(Drag { gesture: Box::new(gesture), start: pointer.window, has_moved: false, awaits_click: false });
+    }
+
+    /// For a gesture that follows the pointer with no button down, and is dropped by the next click.
+    pub(crate) fn begin_aim(&mut self, gesture: impl Gesture + 'static) {
+        self.drag = Some(Drag { gesture: Box::new(gesture), start: DVec2::ZERO, has_moved: true, awaits_click: true });
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -89,6 +97,9 @@ impl Editor {
     }
 
     pub fn press_stage(&mut self, pointer: &Pointer) {
+        if pointer.button == Button::Primary && self.drag.as_ref().is_some_and(|drag| drag.awaits_click) {
+            return;
+        }
         self.abort_drag();
         self.commit();
         self.hover = Some(pointer.stage);

@@ -68,7 +68,7 @@ pub struct Popup {
     /// An index into [`Popup::shown`].
     pub active: Option<usize>,
     /// The wire that a palette was opened with.
-    pub wire: Option<crate::graph::Wire>,
+    pub wire: Option<crate::graph::Link>,
     items: Vec<MenuItem>,
 }
 

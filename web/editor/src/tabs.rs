@@ -72,9 +72,7 @@ impl Editor {
             (StageKind::Objects, Some(holder)) if holder.objects.is_empty() => {
                 Some("Drop an image on the window, or press + in Assets. Then drag the asset here.")
             }
-            (StageKind::Graph, Some(asset)) if asset.graph.edges().len() == 0 => {
-                Some("Right-click to add a node. Drag from port to port to wire two.")
-            }
+            (StageKind::Graph, _) => self.graph_hint(),
             (StageKind::Texture, Some(texture)) if texture.frames.is_empty() => {
                 Some("Drag on the picture to cut a frame, or use Slice for a grid.")
             }

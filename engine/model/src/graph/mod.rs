@@ -111,6 +111,10 @@ impl Graph {
         self.edges.iter()
     }
 
+    pub fn has_edge(&self, edge: &Edge) -> bool {
+        self.edges.contains(edge)
+    }
+
     pub fn edges_from(&self, node: &Id) -> impl Iterator<Item = &Edge> {
         let first = Edge { from: PortRef::new(node, ""), to: PortRef::new("", "") };
         self.edges.range(first..).take_while(move |edge| edge.from.node == *node)

@@ -154,7 +154,7 @@ fn game(ui: Ui, kind: ReadSignal<StageKind>) -> View {
         .into()
 }
 
-fn placed(rect: Rect) -> String {
+pub fn placed(rect: Rect) -> String {
     format!("left:{}px;top:{}px;width:{}px;height:{}px", rect.min.x, rect.min.y, rect.size().x, rect.size().y)
 }
 

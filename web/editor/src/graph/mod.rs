@@ -1,21 +1,71 @@
 //! The graph editor. Layout is computed here, so hit tests need no DOM and views only paint.
 
+mod board;
+mod card;
+mod collapse;
+mod copying;
+mod cut;
+mod hit;
+mod lettering;
+mod link;
 mod live;
-mod tools;
+mod menus;
+mod moving;
+mod navigation;
+mod palette;
+mod picture;
+mod problems;
+mod states;
+mod summary;
+mod typing;
+mod wiring;
 
+pub use board::Placed;
+pub use card::{BODY_PADDING, Card, Form, HEADER_HEIGHT, Pin, ROW_HEIGHT};
+pub(crate) use copying::CopiedNodes;
+pub use link::{Curve, Link};
 pub use live::LiveGraph;
+pub use palette::NewNode;
+pub use picture::{GraphPicture, LinkMarks, Look, NodeMarks, Presence};
+pub use problems::Problem;
+pub use summary::Chip;
+pub use typing::Typing;
 
-use crate::{Editor, console, words};
-use pinwheel_geometry::{DVec2, Rect, dvec2};
-use pinwheel_model::types::behavior;
-use pinwheel_model::{Category, Edge, Error, Id, Kind, Node, Port, PortKind, PortRef, Scope};
+use crate::{Editor, words};
+use pinwheel_geometry::{DVec2, dvec2};
+use pinwheel_model::types::state_machine;
+use pinwheel_model::{Edge, Id, Node, PortKind, PortRef, Result, Scope};
+use std::cell::RefCell;
 
 pub const GRID: f64 = 24.0;
-pub const NODE_WIDTH: f64 = 168.0;
-pub const HEADER_HEIGHT: f64 = 28.0;
-pub const ROW_HEIGHT: f64 = 22.0;
-/// Above the first row and below the last.
-pub const BODY_PADDING: f64 = 4.0;
+
+/// What the graph editor keeps beside the project.
+#[derive(Default)]
+pub(crate) struct Graphs {
+    board: RefCell<board::Board>,
+    /// The graphs that were opened one from another, outermost first.
+    trail: Vec<Id>,
+    typing: Option<Typing>,
+    findings: problems::Findings,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum GraphCommand {
+    Add {
+        node: NewNode,
+        at: DVec2,
+        wire: Option<PortSide>,
+    },
+    Reroute {
+        edge: Edge,
+        at: DVec2,
+    },
+    Group,
+    Collapse,
+    MakeTransition(Id),
+    /// Opens a graph that the staged one uses, with a way back.
+    Enter(Id),
+}
 
 /// One end of a wire.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,84 +75,19 @@ pub struct PortSide {
     pub is_output: bool,
 }
 
-/// A wire that the pointer is drawing.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LooseWire {
-    pub wire: Wire,
-    /// The port that letting go would take.
-    pub target: Option<PortSide>,
+/// What a gesture in a graph shows beside its effect on the project.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cues {
+    /// The wire or the arrow that the pointer is drawing.
+    pub loose: Option<Link>,
+    /// What letting go would take.
+    pub port: Option<PortSide>,
+    pub state: Option<Id>,
+    pub spliced: Option<Edge>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wire {
-    pub from: DVec2,
-    pub to: DVec2,
-    pub kind: PortKind,
-}
-
-impl Wire {
-    /// The four points of its Bézier curve.
-    pub fn curve(&self) -> [DVec2; 4] {
-        let reach = dvec2((self.from.distance(self.to) / 2.0).clamp(24.0, 140.0), 0.0);
-        [self.from, self.from + reach, self.to - reach, self.to]
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct NodeCard {
-    pub name: &'static str,
-    pub category: Category,
-    pub inputs: Vec<PortLabel>,
-    pub outputs: Vec<PortLabel>,
-    /// Its settings in brief, on a row of their own.
-    pub summary: Option<Summary>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Summary {
-    pub text: String,
-    pub swatch: Option<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct PortLabel {
-    pub name: String,
-    pub label: String,
-    pub kind: PortKind,
-    pub is_connected: bool,
-    /// What an unconnected input holds.
-    pub value: Option<String>,
-}
-
-fn has_summary(node: &Node) -> bool {
-    node.spec.settings.0.iter().any(|setting| setting.key != "order")
-}
-
-pub(crate) fn node_rect(scope: Scope, node: &Node) -> Rect {
-    let ports = scope.ports(node);
-    let rows = ports.inputs.len().max(ports.outputs.len()) + usize::from(has_summary(node));
-    Rect::new(dvec2(node.x, node.y), dvec2(NODE_WIDTH, HEADER_HEIGHT + rows as f64 * ROW_HEIGHT + 2.0 * BODY_PADDING))
-}
-
-/// Each port of a node, with where its wires end.
-pub(crate) fn port_points(scope: Scope, node: &Node) -> Vec<(PortSide, DVec2)> {
-    let ports = scope.ports(node);
-    let side = |ports: Vec<Port>, is_output: bool| {
-        ports.into_iter().enumerate().map(move |(row, port)| {
-            let at = dvec2(
-                node.x + NODE_WIDTH * f64::from(is_output),
-                node.y + HEADER_HEIGHT + BODY_PADDING + (row as f64 + 0.5) * ROW_HEIGHT,
-            );
-            (PortSide { port: PortRef::new(&node.id, &port.name), kind: port.kind, is_output }, at)
-        })
-    };
-    side(ports.inputs, false).chain(side(ports.outputs, true)).collect()
-}
-
-pub(crate) fn find_port(scope: Scope, port: &PortRef, is_output: bool) -> Option<(PortSide, DVec2)> {
-    port_points(scope, scope.graph.node(&port.node)?)
-        .into_iter()
-        .find(|(side, _)| side.port == *port && side.is_output == is_output)
+fn position(node: &Node) -> DVec2 {
+    dvec2(node.x, node.y)
 }
 
 pub(crate) fn edges_at(scope: Scope, port: &PortRef, is_output: bool) -> Vec<Edge> {
@@ -112,87 +97,55 @@ pub(crate) fn edges_at(scope: Scope, port: &PortRef, is_output: bool) -> Vec<Edg
     }
 }
 
+/// Each once, even one that leads from the node to itself.
+fn edges_of(scope: Scope, node: &Id) -> Vec<Edge> {
+    let incoming = scope.graph.edges_to(node).filter(|edge| edge.from.node != *node);
+    scope.graph.edges_from(node).cloned().chain(incoming).collect()
+}
+
+fn is_machine(scope: Scope) -> bool {
+    scope.asset.is_some_and(|asset| asset.is(&state_machine::TYPE))
+}
+
 impl Editor {
     pub fn graph(&self) -> Option<Scope<'_>> {
         self.staged_asset().map(|asset| Scope::of(&self.project, asset))
     }
 
-    pub(crate) fn graph_bounds(&self) -> Option<Rect> {
-        let scope = self.graph()?;
-        Rect::around(scope.graph.nodes().flat_map(|node| node_rect(scope, node).corners()))
+    fn staged_id(&self) -> Option<Id> {
+        self.staged_asset().map(|asset| asset.id.clone())
     }
 
-    /// Opens a graph, and selects and centres one of its nodes.
-    pub fn reveal_node(&mut self, asset: &Id, node: &Id) {
-        self.open(asset);
-        let Some(rect) = self.graph().and_then(|scope| Some(node_rect(scope, scope.graph.node(node)?))) else { return };
-        self.select([node.clone()]);
-        self.set_viewport(crate::Viewport { centre: rect.centre().round(), zoom: 1.0, ..self.viewport() });
-    }
-
+    /// Groups and comments are not counted.
     pub fn graph_counts(&self) -> String {
-        let (nodes, edges) =
-            self.graph().map_or((0, 0), |scope| (scope.graph.nodes().len(), scope.graph.edges().len()));
-        format!("{} · {}", words::count(nodes, "node"), words::count(edges, "link"))
+        let links = self.graph().map_or(0, |scope| scope.graph.edges().len());
+        format!("{} · {}", words::count(self.board().node_count, "node"), words::count(links, "link"))
     }
 
-    pub fn wire(&self, edge: &Edge) -> Option<Wire> {
-        let ((output, from), (_, to)) =
-            (find_port(self.graph()?, &edge.from, true)?, find_port(self.graph()?, &edge.to, false)?);
-        Some(Wire { from, to, kind: output.kind })
+    pub(crate) fn graph_hint(&self) -> Option<&'static str> {
+        let scope = self.graph().filter(|scope| scope.graph.edges().len() == 0)?;
+        Some(match is_machine(scope) {
+            true => "Right-click to add a state. Right-click a state to make a transition.",
+            false => "Right-click to add a node. Drag from port to port to wire two.",
+        })
     }
 
-    pub fn node_card(&self, id: &Id) -> Option<NodeCard> {
-        let scope = self.graph()?;
-        let (node, ports) = scope.graph.node(id).map(|node| (node, scope.ports(node)))?;
-        let label = |port: &Port, is_output: bool| {
-            let is_connected = !edges_at(scope, &PortRef::new(id, &port.name), is_output).is_empty();
-            let inline =
-                port.inline.zip(node.value(&port.name)).map(|(kind, value)| words::value(&self.project, kind, &value));
-            let value = inline.or_else(|| (port.name == pinwheel_logic::OWNER_PORT).then(|| "owner".into()));
-            let label = if *port == Port::IN || *port == Port::OUT { String::new() } else { words::spaced(&port.name) };
-            PortLabel {
-                name: port.name.to_string(),
-                label,
-                kind: port.kind,
-                is_connected,
-                value: value.filter(|value| !is_output && !is_connected && !value.is_empty()),
-            }
-        };
-        let settings = || {
-            node.spec
-                .settings
-                .0
-                .iter()
-                .filter(|setting| setting.key != "order")
-                .map(|setting| (setting.kind, setting.resolve(&[&node.values])))
-        };
-        let summary = has_summary(node).then(|| Summary {
-            text: settings()
-                .map(|(kind, value)| words::value(&self.project, kind, &value))
-                .collect::<Vec<_>>()
-                .join(" · "),
-            swatch: settings().find(|(kind, _)| matches!(kind, Kind::Color { .. })).map(|(_, value)| value.color()),
-        });
-        let [inputs, outputs] = [(&ports.inputs, false), (&ports.outputs, true)]
-            .map(|(ports, is_output)| ports.iter().map(|port| label(port, is_output)).collect());
-        Some(NodeCard { name: node.spec.name, category: node.spec.category, inputs, outputs, summary })
+    pub(crate) fn check_graph_command(&self, command: &GraphCommand) -> Result<()> {
+        match command {
+            GraphCommand::Collapse => self.cut_selection().map(drop),
+            _ => Ok(()),
+        }
     }
 
-    /// Why the staged graph does not compile, each reason with its node if it has one.
-    pub fn graph_errors(&self) -> Vec<(Option<Id>, String)> {
-        let errors: Vec<Error> = match self.staged_asset() {
-            Some(asset) if asset.is(&behavior::TYPE) => pinwheel_logic::compile(&self.project, asset, None).errors,
-            asset => asset.and_then(|asset| self.shader_errors.get(&asset.id)).cloned().unwrap_or_default(),
-        };
-        errors
-            .iter()
-            .map(|error| {
-                (
-                    error.path.as_deref().and_then(|path| path.rsplit_once("/nodes/")).map(|(_, node)| Id::from(node)),
-                    console::sentence(error),
-                )
-            })
-            .collect()
+    pub(crate) fn run_graph_command(&mut self, command: GraphCommand) -> Result<()> {
+        match command {
+            GraphCommand::Add { node, at, wire } => self.add_node(node, at, wire),
+            GraphCommand::Reroute { edge, at } => self.reroute(&edge, at),
+            GraphCommand::Group => self.group_selection(),
+            GraphCommand::Collapse => self.collapse()?,
+            GraphCommand::MakeTransition(from) => self.aim_transition(from),
+            GraphCommand::Enter(asset) => self.enter_graph(&asset),
+        }
+        Ok(())
     }
 }
