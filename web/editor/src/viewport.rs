@@ -32,7 +32,7 @@ impl StageKind {
     /// The least and the greatest zoom, and the greatest that Fit picks.
     fn zoom_limits(self) -> [f64; 3] {
         match self {
-            Self::Graph => [0.1, 2.0, 1.0],
+            Self::Graph => [0.05, 2.0, 1.0],
             Self::Texture => [0.02, 64.0, 16.0],
             Self::Objects | Self::Game => [0.01, 64.0, 4.0],
         }

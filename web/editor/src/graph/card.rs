@@ -85,6 +85,9 @@ pub(super) fn icon_of(spec: &NodeSpec) -> Icon {
         _ if *spec == COMMENT => LuStickyNote,
         _ if *spec == STATE => LuWaypoints,
         _ if spec.id == super::palette::CALL => LuWorkflow,
+        _ if spec.id == "start" => LuLogIn,
+        _ if spec.id == "end" => LuLogOut,
+        _ if matches!(spec.id, "wait" | "cooldown") => LuTimer,
         Category::Events => LuZap,
         Category::Flow => LuSplit,
         Category::Actions => LuPlay,
@@ -242,7 +245,7 @@ impl Pin {
     fn of(port: &Port, is_connected: bool) -> Self {
         let label = match &port.label {
             Some(label) => label.to_string(),
-            None if *port == Port::IN || *port == Port::OUT => String::new(),
+            None if port.name == Port::IN.name || port.name == Port::OUT.name => String::new(),
             None => words::spaced(&port.name),
         };
         let (name, kind) = (port.name.to_string(), port.kind);

@@ -4,7 +4,6 @@ mod board;
 mod card;
 mod collapse;
 mod copying;
-mod cut;
 mod hit;
 mod lettering;
 mod link;
@@ -132,7 +131,7 @@ impl Editor {
 
     pub(crate) fn check_graph_command(&self, command: &GraphCommand) -> Result<()> {
         match command {
-            GraphCommand::Collapse => self.cut_selection().map(drop),
+            GraphCommand::Collapse => self.check_collapse(),
             _ => Ok(()),
         }
     }

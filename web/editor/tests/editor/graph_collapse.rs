@@ -91,6 +91,18 @@ fn values_alone_become_a_call_without_a_flow_and_own_variables_stay_behind() {
 }
 
 #[test]
+fn variables_that_the_selection_sets_are_lent_to_the_call_and_handed_back() {
+    let mut desk = game(
+        &[("tick", "on_update"), ("n", "variables"), ("add", "add"), ("say", "log")],
+        &["tick.out > n.in", "n.$n > add.a", "add.result > n.$n", "n.out > say.in", "n.$n > say.message"],
+        &[("n.picks", names(&["n"])), ("n.sets", names(&["n"])), ("add.b", 2.into())],
+    );
+    collapse(&mut desk, &["n", "add"]);
+    assert_eq!(play(desk.project())[..4], ["3", "5", "7", "9"]);
+    assert_eq!(desk.graph_counts(), "4 nodes · 6 links");
+}
+
+#[test]
 fn a_flow_that_may_stop_or_leave_by_two_ways_goes_on_only_where_it_did() {
     let nodes = [("tick", "on_update"), ("if", "cooldown"), ("once", "once"), ("ready", "log"), ("left", "log")];
     let wires = [
@@ -130,7 +142,6 @@ fn what_a_call_could_not_do_alike_is_refused_with_the_reason() {
         (&["go", "say"], "would read Get position too early"),
         (&["go", "loop"], "at one place"),
         (&["loop"], "from inside a loop"),
-        (&["set"], "own variables"),
         (&["wait"], "Wait does not"),
     ];
     for (selection, reason) in cases {

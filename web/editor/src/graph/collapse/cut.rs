@@ -3,12 +3,12 @@
 //! A call differs from the nodes it replaces in three ways: it has variables of its own, it reads all its inputs when
 //! it begins, and it has one way in and one way out.
 
-use super::card::is_reroute;
-use super::{edges_at, edges_of};
 use crate::Editor;
 use crate::command::require;
+use crate::graph::card::is_reroute;
+use crate::graph::{edges_at, edges_of};
 use pinwheel_logic::Manner;
-use pinwheel_model::{Edge, GraphKind, Id, Node, PortKind, PortRef, Ports, Result, Scope};
+use pinwheel_model::{Edge, GraphKind, Id, Node, PICKS, PortKind, PortRef, Ports, Result, SETS, Scope, Variable};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -24,6 +24,15 @@ pub(super) struct Cut {
     /// The data edges that cross the cut.
     pub inputs: Vec<Edge>,
     pub outputs: Vec<Edge>,
+    pub loan: Option<Loan>,
+}
+
+/// Where the selection sets the caller's own variables, the call gets copies and hands back those that it sets.
+pub(super) struct Loan {
+    pub variables: Vec<Variable>,
+    pub written: Vec<Variable>,
+    /// The edges that carry one of them across the cut, which must read it on their own side instead.
+    pub reads: Vec<Edge>,
 }
 
 struct Cutter<'a> {
@@ -52,9 +61,11 @@ impl Editor {
 
         let mut cutter = Cutter { scope, cut: Cut { nodes, ..Cut::default() } };
         cutter.check_nodes()?;
-        cutter.leave_out_shared_values();
+        let has_loan = cutter.inside().any(|node| uses_own_variables(node) && cutter.is_in_flow(node));
+        cutter.leave_out_shared_values(has_loan);
         require(cutter.cut.nodes.iter().any(is_node), "These nodes only read values where they stand.")?;
         cutter.sort_edges()?;
+        cutter.cut.loan = has_loan.then(|| cutter.lend_variables());
         cutter.follow_flow()?;
         cutter.check_reroutes()?;
         cutter.check_timing()?;
@@ -92,14 +103,12 @@ impl<'a> Cutter<'a> {
             require(
                 manner != Manner::Waiting,
                 &format!("A call ends within its tick, and {name} does not. Leave it out."),
-            )?;
-            let sets_own = uses_own_variables(node) && self.is_in_flow(node);
-            require(!sets_own, "A call cannot set this behavior's own variables. Leave that Variables node out.")
+            )
         })
     }
 
-    /// What must be read in the caller stays there: its own variables, and values that other nodes ask for later.
-    fn leave_out_shared_values(&mut self) {
+    /// What must be read in the caller stays there: variables that are not lent, and values that other nodes ask for later.
+    fn leave_out_shared_values(&mut self, has_loan: bool) {
         let is_flow = self.inside().any(|node| self.is_in_flow(node));
         loop {
             let is_outside = |id: &Id| !self.cut.nodes.contains(id);
@@ -107,7 +116,7 @@ impl<'a> Cutter<'a> {
                 let feeds_outside = self.scope.graph.edges_from(&node.id).any(|edge| is_outside(&edge.to.node));
                 let is_fed_from_outside = self.scope.graph.edges_to(&node.id).any(|edge| is_outside(&edge.from.node));
                 !self.is_in_flow(node)
-                    && (uses_own_variables(node)
+                    && (uses_own_variables(node) && !has_loan
                         || feeds_outside && (is_flow || node.spec.offers.is_some())
                         || is_fed_from_outside && is_reroute(node.spec))
             };
@@ -139,6 +148,30 @@ impl<'a> Cutter<'a> {
         require(entries.len() == usize::from(has_flow), "The flow must come into the selection at one place.")?;
         self.cut.entry = entries.pop_first();
         Ok(())
+    }
+
+    fn lend_variables(&mut self) -> Loan {
+        let listed = |key: &str| {
+            let declared = self.scope.asset.iter().flat_map(|asset| &asset.variables);
+            let is_listed = |name| self.inside().any(|node| uses_own_variables(node) && node.lists(key, name));
+            declared.filter(|variable| is_listed(&variable.name)).cloned().collect::<Vec<_>>()
+        };
+        let (variables, written, graph) = (listed(PICKS), listed(SETS), self.scope.graph);
+        let is_read = |edge: &mut Edge| {
+            graph.node(&edge.from.node).is_some_and(uses_own_variables)
+                && variables.iter().any(|variable| edge.from.port.strip_prefix('$') == Some(&variable.name))
+        };
+        let reads = self.cut.inputs.extract_if(.., is_read).chain(self.cut.outputs.extract_if(.., is_read)).collect();
+        Loan { variables, written, reads }
+    }
+
+    /// Whether the selection can change what a node outside it gives.
+    fn may_change(&self, node: &Node) -> bool {
+        let mut written = self.cut.loan.iter().flat_map(|loan| &loan.written);
+        match uses_own_variables(node) {
+            true => written.any(|variable| node.lists(PICKS, &variable.name)),
+            false => self.is_momentary(node),
+        }
     }
 
     fn follow_flow(&mut self) -> Result<()> {
@@ -249,8 +282,7 @@ impl<'a> Cutter<'a> {
                     .any(|edge| self.is_flow(&edge) && self.cut.nodes.contains(&edge.from.node));
             let is_read_later = runs_again
                 || self.askers(edge).iter().any(|asker| *asker != entry.id && self.cut.nodes.contains(asker));
-            // Nothing inside can set the caller's variables, so they read the same throughout.
-            let changing = sources.iter().find(|source| self.is_momentary(source) && !uses_own_variables(source));
+            let changing = sources.iter().find(|source| self.may_change(source));
             if let Some(source) = changing.filter(|_| is_read_later) {
                 require(false, &format!("A call would read {} too early. Select it too.", source.spec.name))?;
             }
