@@ -4,7 +4,7 @@ use super::card::is_reroute;
 use super::{Card, Curve, Link, PortSide, edges_of, is_machine, position};
 use crate::Editor;
 use pinwheel_geometry::{DVec2, Rect};
-use pinwheel_model::{Edge, Edit, Id, Node, PortKind, PortRef, Scope};
+use pinwheel_model::{Asset, Edge, Edit, Id, Node, PortKind, PortRef, Project, Scope};
 use std::cell::Ref;
 use std::collections::{BTreeSet, HashMap};
 use std::{hash::Hash, rc::Rc};
@@ -180,6 +180,23 @@ impl Editor {
         if board.version + 1 == self.document_version {
             board.version += 1;
             board.changes.get_or_insert_default().note(inverse);
+        }
+    }
+
+    /// Takes the project that the document's latest version replaced. A run replaces it many times a second, and
+    /// mostly only its objects differ.
+    pub(crate) fn note_project_swap(&mut self, old: &Project) {
+        let reads_alike = |(new, was): (&Asset, &Asset)| {
+            let has_nodes = new.graph.nodes().len() + was.graph.nodes().len() > 0;
+            let is_alike = || {
+                (&new.id, &new.name, &new.variables, &new.frames) == (&was.id, &was.name, &was.variables, &was.frames)
+            };
+            self.project.shares_asset(old, &new.id) || !has_nodes && is_alike()
+        };
+        if self.project.assets().count() == old.assets().count()
+            && self.project.assets().zip(old.assets()).all(reads_alike)
+        {
+            self.note_graph_changes(&Edit::batch([]));
         }
     }
 

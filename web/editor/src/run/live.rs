@@ -88,8 +88,9 @@ impl Editor {
 
     fn show_project(&mut self, mut project: Project) {
         project.revision = self.project.revision;
-        self.project = project;
+        let old = std::mem::replace(&mut self.project, project);
         self.document_version += 1;
+        self.note_project_swap(&old);
         self.stages.get_mut().clear();
         self.forget_missing();
         self.drop_hidden_selection();

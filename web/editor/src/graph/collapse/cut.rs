@@ -69,6 +69,7 @@ impl Editor {
         cutter.follow_flow()?;
         cutter.check_reroutes()?;
         cutter.check_timing()?;
+        cutter.check_remembered_values()?;
         Ok(cutter.cut)
     }
 }
@@ -264,6 +265,48 @@ impl<'a> Cutter<'a> {
                 && self.scope.graph.node(&edge.to.node).is_some_and(|node| is_reroute(node.spec))
         };
         require(!crossing.any(would_be_typed), "A value of no fixed kind crosses at a reroute point. Remove the point.")
+    }
+
+    /// The nodes that exec edges lead to from `starts`, along them and against them as `ways` says.
+    fn reach(&self, starts: impl Iterator<Item = Id>, [along, against]: [bool; 2]) -> BTreeSet<Id> {
+        let (mut pending, mut found) = (Vec::from_iter(starts), BTreeSet::new());
+        while let Some(id) = pending.pop() {
+            if found.insert(id.clone()) {
+                for edge in edges_of(self.scope, &id).into_iter().filter(|edge| self.is_flow(edge)) {
+                    pending.extend(along.then_some(edge.to.node).into_iter().chain(against.then_some(edge.from.node)));
+                }
+            }
+        }
+        found
+    }
+
+    /// A value is worked out when it is first asked for, and again after a loop. A call keeps its loops to itself and
+    /// asks for all its inputs, either of which may change the moment for a value that is asked for more than once.
+    fn check_remembered_values(&self) -> Result<()> {
+        let Some(entry) = &self.cut.entry else { return Ok(()) };
+        let has_loop = self.inside().any(|node| Manner::of(node.spec) == Manner::Nesting && node.spec.id != "sequence");
+        let inputs = self.cut.inputs.iter().flat_map(|edge| self.upstream(&edge.from.node));
+        let suspects: Vec<_> = if has_loop { self.scope.graph.nodes().collect() } else { inputs.collect() };
+        let pulse = self.reach([entry.node.clone()].into_iter(), [true, true]);
+        let before = self.reach(self.cut.arrivals.iter().map(|edge| edge.from.node.clone()), [false, true]);
+        let after = self.reach(self.cut.ends.iter().filter_map(|(_, next)| Some(next.clone()?.node)), [true, false]);
+        let is_remembered =
+            |node: &&Node| node.spec.offers.is_none() && !self.is_in_flow(node) && !is_reroute(node.spec);
+        for node in suspects.into_iter().filter(is_remembered).filter(|node| !self.cut.nodes.contains(&node.id)) {
+            let askers = self.scope.graph.edges_from(&node.id).flat_map(|edge| self.askers(edge));
+            let askers: BTreeSet<_> = askers.filter(|asker| pulse.contains(asker)).collect();
+            let is_on_one_side = [&before, &after, &self.cut.nodes].iter().any(|side| askers.is_subset(side));
+            let is_settled = !has_loop && askers.iter().any(|asker| before.contains(asker) || *asker == entry.node);
+            let is_steady = || !self.upstream(&node.id).iter().any(|source| self.is_momentary(source));
+            require(
+                askers.len() <= 1 || is_on_one_side || is_settled || is_steady(),
+                &format!(
+                    "A call would change when {} is worked out. Give each node that reads it a copy.",
+                    node.spec.name
+                ),
+            )?;
+        }
+        Ok(())
     }
 
     fn check_timing(&self) -> Result<()> {
