@@ -1,6 +1,6 @@
 use crate::studio::*;
 use pinwheel_geometry::{DVec2, dvec2};
-use pinwheel_model::types::{behavior, shader, structure};
+use pinwheel_model::types::{behavior, shader, state_machine, structure};
 use pinwheel_model::{Edit, Value, Variable};
 use serde_json::json;
 
@@ -309,3 +309,49 @@ async fn in_a_graph_of_a_thousand_nodes_a_drag_touches_only_the_node_and_its_wir
 const WATCH_CHANGES: &str = "window.changed = new Set(); window.watcher?.disconnect(); \
     window.watcher = new MutationObserver((records) => records.forEach((record) => changed.add(record.target))); \
     watcher.observe(document.querySelector('.graph'), { subtree: true, childList: true, attributes: true })";
+
+#[tokio::test]
+async fn in_a_run_wires_light_up_outputs_show_values_and_states_are_marked() {
+    let mut game = framed();
+    let mut machine = game.graph(&state_machine::TYPE, "Moves");
+    let [idle, run] =
+        [("Idle", 0.0), ("Run", 300.0)].map(|(name, x)| machine.node("state", [x, 0.0], &[("name", name.into())]));
+    machine.wire(&idle, "go", &run, "in");
+    let machine = machine.asset;
+    let mut graph = game.graph(&behavior::TYPE, "Logic");
+    let tick = graph.node("on_update", [0.0, 0.0], &[]);
+    let position = graph.node("get_position", [0.0, 144.0], &[]);
+    let compare = graph.node("compare", [240.0, 144.0], &[]);
+    let branch = graph.node("branch", [288.0, 0.0], &[]);
+    let set = graph.node("set_state", [528.0, 0.0], &[("machine", (&machine).into())]);
+    graph.wire(&tick, "out", &branch, "in");
+    graph.wire(&position, "x", &compare, "a");
+    graph.wire(&compare, "result", &branch, "condition");
+    graph.wire(&branch, "true", &set, &format!("@{run}"));
+    graph.wire(&branch, "false", &set, &format!("@{idle}"));
+    let logic = graph.asset;
+    for (name, x) in [("Left", -100.0), ("Right", 100.0)] {
+        let owner = add_box(&mut game, name, RED, [x, 0.0]);
+        game.place(&logic, Some(&owner), [0.0, 0.0]);
+    }
+    let user = User::editing(game).await;
+    user.press("Control+Enter").await;
+    user.step(1).await;
+    user.double_click(&asset("Logic")).await;
+    user.click(&object("Left")).await;
+    user.until(async || {
+        user.step(1).await;
+        let values = user.eval("all('.live-value').map((it) => it.textContent)").await;
+        values.as_array().unwrap().contains(&json!("-100")).then_some(()).ok_or(format!("the values are {values}"))
+    })
+    .await;
+    user.expect_count(".wires [data-lit]", 2).await;
+    user.keep_screenshot("live").await;
+
+    user.double_click(&asset("Moves")).await;
+    user.click(&object("Left")).await;
+    user.expect_texts("[data-current=selected] .name", &["Run"]).await;
+    user.step(1).await;
+    user.expect_texts("[data-current=others] .name", &["Idle"]).await;
+    user.keep_screenshot("states").await;
+}

@@ -19,7 +19,7 @@ pub fn graph(ui: Ui) -> View {
         (viewport.to_screen(Default::default()).round(), viewport.zoom)
     });
     let dots = part(frame, |(origin, zoom)| {
-        let spacing = GRID * zoom * if *zoom < 0.5 { 4.0 } else { 1.0 };
+        let spacing = GRID * zoom * 4_f64.powf((0.5 / zoom).log(4.0).ceil().max(0.0));
         let corner = *origin - spacing / 2.0;
         format!("background-size:{spacing}px {spacing}px;background-position:{}px {}px", corner.x, corner.y)
     });
