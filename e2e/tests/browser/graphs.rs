@@ -351,7 +351,6 @@ async fn in_a_run_wires_light_up_outputs_show_values_and_states_are_marked() {
     user.double_click(&asset("Moves")).await;
     user.click(&object("Left")).await;
     user.expect_texts("[data-current=selected] .name", &["Run"]).await;
-    user.step(1).await;
     user.expect_texts("[data-current=others] .name", &["Idle"]).await;
     user.keep_screenshot("states").await;
 }

@@ -34,9 +34,13 @@ impl Programs {
         self.index_of(project, asset).map(|index| &self.compiled[index].program)
     }
 
-    pub fn trace(&mut self, graph: Option<Id>) {
+    pub fn trace(&mut self, project: &Project, graph: Option<Id>) {
+        let in_use = Vec::from_iter(self.by_asset.keys().cloned());
         let affected = [std::mem::replace(&mut self.traced, graph.clone()), graph];
         self.retain(|program| affected.iter().flatten().all(|graph| !program.sources.contains(graph)));
+        for asset in in_use {
+            self.index_of(project, &asset);
+        }
     }
 
     pub fn follow(&mut self, old: &Project, new: &Project) {

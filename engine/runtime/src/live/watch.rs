@@ -21,7 +21,7 @@ impl World {
     /// Records what goes on in a behavior or a state machine: for the instances at and below `object`, or else for all.
     pub fn watch(&mut self, graph: Option<Id>, object: Option<Id>) {
         if (&self.watch.graph, &self.watch.object) != (&graph, &object) {
-            self.behaviors.runner.programs.trace(graph.clone());
+            self.behaviors.runner.programs.trace(&self.project, graph.clone());
             self.behaviors.invalidate();
             self.watch = Watch { graph, object, seen_version: None };
         }

@@ -33,6 +33,7 @@ fn tab(ui: Ui, tab: Tab) -> View {
     });
     let face = button()
         .attr("role", "tab")
+        .attr("title", part(title, |title| title.1.clone()))
         .attr("aria-selected", ui.select(move |editor| (*editor.tab() == compared).to_string()))
         .on(on::click, move |_| ui.update(|editor| editor.show_tab(shown.clone())))
         .children((icon(title.with_untracked(|title| title.0)), text("name", part(title, |title| title.1.clone()))));
