@@ -7,7 +7,7 @@ use std::process::Command;
 
 const SERVICES: [&str; 5] =
     ["pinwheel-gateway", "pinwheel-projects", "pinwheel-assets", "pinwheel-shaders", "pinwheel-sessions"];
-const SIMULATION: [&str; 4] = ["pinwheel-runtime", "pinwheel-script", "rapier2d", "mlua"];
+const SIMULATION: [&str; 5] = ["pinwheel-runtime", "pinwheel-script", "rapier2d", "parry2d-f64", "mlua"];
 const SERVER_SIDE: [&str; 6] = ["tonic", "actix-web", "sqlx", "redis", "object_store", "reqwest"];
 
 fn cargo(arguments: &[&str]) -> String {

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-fn edges(polygon: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+pub fn edges(polygon: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
-fn signed_area(polygon: &[DVec2]) -> f64 {
+pub(crate) fn signed_area(polygon: &[DVec2]) -> f64 {
     edges(polygon).map(|(a, b)| (a - polygon[0]).perp_dot(b - polygon[0])).sum::<f64>() / 2.0
 }
 

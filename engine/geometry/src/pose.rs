@@ -109,7 +109,7 @@ pub fn degrees_of(vector: DVec2) -> f64 {
 }
 
 /// Exact on the axes, so that quarter turns keep pixels aligned.
-fn direction(degrees: f64) -> DVec2 {
+pub fn direction(degrees: f64) -> DVec2 {
     if degrees == 0.0 {
         return DVec2::X;
     }
