@@ -1,7 +1,7 @@
 //! The projects that the benchmarks run.
 
 use crate::Builder;
-use pinwheel_model::types::{camera, sprite};
+use pinwheel_model::types::{camera, collider, rigidbody, sprite};
 use pinwheel_model::{Edit, NewObject, Position, Value, ValueKind, Variable};
 
 pub const MOVER_COUNT: u32 = 10_000;
@@ -61,6 +61,51 @@ pub fn movers(count: u32, follow: bool) -> Builder {
                 .filter(|_| follow)
                 .map(|ahead| Edit::set(&behavior, "ahead", Value::object(Some(&ahead)))),
         );
+    }
+    game.apply(Edit::batch(edits));
+    game
+}
+
+pub const PILE_COUNT: u32 = 1000;
+pub const BOX_SIZE: f64 = 20.0;
+/// The position and the size of the floor and of the two walls.
+pub const BIN: [([f64; 2], [f64; 2]); 3] =
+    [([600.0, 20.0], [1280.0, 40.0]), ([-20.0, -2000.0], [40.0, 4000.0]), ([1220.0, -2000.0], [40.0, 4000.0])];
+
+const COUNT_TOUCHES: &str = "
+    var touches:0; enter = on_collision_enter; count = variables picks:touches sets:touches; more = add b:1;
+    count.$touches > more.a; more.result > count.$touches; enter > count";
+
+pub fn box_position(index: u32) -> [f64; 2] {
+    let row = index / 50;
+    [f64::from(20 + index % 50 * 23 + row % 2 * 7), -f64::from(20 + row * 24)]
+}
+
+/// Boxes that never sleep, dropped into a bin. With `listen`, each counts its collisions.
+pub fn pile(count: u32, listen: bool) -> Builder {
+    let mut game = Builder::new("Pile");
+    let sized = |[width, height]: [f64; 2]| [("width", width.into()), ("height", height.into())];
+    game.object(&camera::TYPE, "Camera", None, [600.0, -300.0], &[("zoom", 0.5.into())]);
+    for (position, size) in BIN {
+        let side = game.object(&sprite::TYPE, "Bin", None, position, &sized(size));
+        game.object(&collider::TYPE, "Side", Some(&side), [0.0; 2], &sized(size));
+    }
+    let look = game.asset(&sprite::TYPE, "Box", &sized([BOX_SIZE; 2]));
+    let mut parts = vec![
+        game.asset(&collider::TYPE, "Shape", &sized([BOX_SIZE; 2])),
+        game.asset(&rigidbody::TYPE, "Body", &[("canSleep", false.into())]),
+    ];
+    parts.extend(listen.then(|| game.behavior("Count touches", COUNT_TOUCHES)));
+
+    let mut edits = Vec::new();
+    for index in 0..count {
+        let (owner, [x, y]) = (game.ids.fresh(), box_position(index));
+        let (name, position) = (Some(format!("Box{index}").into()), Position { x, y, z: 0.0 });
+        edits.push(Edit::AddObject(NewObject { name, position, ..NewObject::new(&game.holder, &owner, &look) }));
+        for part in &parts {
+            let new = NewObject::new(&game.holder, &game.ids.fresh(), part);
+            edits.push(Edit::AddObject(NewObject { parent_id: Some(owner.clone()), ..new }));
+        }
     }
     game.apply(Edit::batch(edits));
     game

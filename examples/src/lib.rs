@@ -6,12 +6,12 @@ mod builder;
 mod first_game;
 mod shorthand;
 
-pub use bench::{MOVER_COUNT, movers};
+pub use bench::{BIN, BOX_SIZE, MOVER_COUNT, PILE_COUNT, box_position, movers, pile};
 pub use builder::{Builder, GraphBuilder};
 
 use pinwheel_model::{FileKind, Project};
 
-pub const NAMES: &[&str] = &["first-game", "bench-movers"];
+pub const NAMES: &[&str] = &["first-game", "bench-movers", "bench-pile"];
 
 pub struct Example {
     pub project: Project,
@@ -23,6 +23,7 @@ pub fn find(name: &str) -> Option<Example> {
     match name {
         "first-game" => Some(first_game::build()),
         "bench-movers" => Some(movers(MOVER_COUNT, false).finish()),
+        "bench-pile" => Some(pile(PILE_COUNT, false).finish()),
         _ => None,
     }
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask bench [NAME]`: one JSON object a line. See docs/performance.md.
 
 mod movers;
+mod pile;
 
 use serde_json::{Value as Json, json};
 use std::process::{Command, ExitCode};
@@ -13,7 +14,8 @@ const RUNS: usize = 3;
 /// Answers the fields of its line.
 type Workload = fn() -> Result<Json, String>;
 
-const WORKLOADS: &[(&str, Workload)] = &[("movers", movers::movers), ("followers", movers::followers)];
+const WORKLOADS: &[(&str, Workload)] =
+    &[("movers", movers::movers), ("followers", movers::followers), ("pile", pile::pile)];
 
 fn main() -> ExitCode {
     let wanted = std::env::args().nth(1);

@@ -10,6 +10,7 @@ mod graphics;
 mod graphs;
 mod inspector;
 mod live;
+mod physics;
 mod play;
 mod saving;
 mod scene;

@@ -35,7 +35,12 @@ fn table(schema: Schema) -> String {
             Kind::Color { default } => format!("#{default:06x}"),
             kind => kind.default_value().to_string(),
         };
-        format!("| `{}` | `{default}` | {} | {} |\n", property.key, property.kind.expectation(), property.help)
+        let conditions = property.conditions.iter().map(|(key, among)| format!("`{key}` {}", among.join(" or ")));
+        let help = match conditions.collect::<Vec<_>>().join(" and ") {
+            conditions if conditions.is_empty() => property.help.to_owned(),
+            conditions => format!("{} Only with {conditions}.", property.help),
+        };
+        format!("| `{}` | `{default}` | {} | {help} |\n", property.key, property.kind.expectation())
     });
     match schema.0 {
         [] => String::new(),

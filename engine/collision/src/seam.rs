@@ -7,6 +7,8 @@ use pinwheel_geometry::{DVec2, Rect};
 const FLUSH: f64 = 0.05;
 /// A surface has to go on this far beyond a corner to keep bodies away from it.
 const COVER: f64 = 4.0;
+/// The share of its radius by which a solver lets a wheel sink in at the greatest spin.
+const ROLLING_SAG: f64 = 0.3;
 
 /// A corner of a piece, where another piece carries its surface on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +18,33 @@ pub struct Seam {
 }
 
 impl Space {
+    /// The colliders ahead whose surface carries on the one that `body` slides on, and that it stays above while it
+    /// goes by `motion`. It may be `slack` deep in that surface.
+    pub fn skimmed(&self, body: Key, motion: DVec2, slack: f64, wanted: impl Fn(Key, &Collider) -> bool) -> Vec<Key> {
+        let Some((own, area)) = self.get(body).and_then(|own| Some((own, own.shape.bounds()?))) else {
+            return Vec::new();
+        };
+        let is_skimmed = |other: &Collider| {
+            let meeting = own.shape.nearest(DVec2::ZERO, &other.shape)?;
+            let Seam { corner, normal } = self.seam(meeting.still, meeting.gap.normal, area.centre(), &wanted)?;
+            let heights = own
+                .shape
+                .pieces
+                .iter()
+                .map(|piece| piece.radius * ROLLING_SAG - piece.reach(-normal) - corner.dot(normal));
+            let lowest = heights.fold(f64::MAX, f64::min) + motion.dot(normal).min(0.0);
+            let beyond = |piece: &Piece, side: f64| {
+                let along = normal.perp() * side;
+                piece.reach(along) - piece.radius + meeting.still.reach(-along) <= 0.0
+            };
+            let is_ahead = [1.0, -1.0].into_iter().any(|side| own.shape.pieces.iter().all(|piece| beyond(piece, side)));
+            Some(is_ahead && lowest > -slack)
+        };
+        let near = self.within(area.grown(motion.length() + slack));
+        let tiles = near.filter(|(key, other)| other.shape.pieces.len() == 1 && wanted(*key, other));
+        tiles.filter(|(_, other)| is_skimmed(other) == Some(true)).map(|(key, _)| key).collect()
+    }
+
     /// The seam that a contact with `piece` has caught on, given the contact's normal and the centre of the body.
     pub fn seam(
         &self,

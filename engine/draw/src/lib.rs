@@ -5,6 +5,7 @@ mod delta;
 mod list;
 mod looks;
 mod playback;
+pub mod sketch;
 mod wire;
 
 pub use build::{DocumentView, ObjectView, SceneView};

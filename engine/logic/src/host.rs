@@ -1,6 +1,6 @@
 //! The world, as logic reaches it. Methods that take a handle may assume that its object exists.
 
-use crate::{Ease, PropertyKey};
+use crate::{Ease, Physics, PropertyKey};
 use pinwheel_geometry::{DVec2, DVec3, Pose};
 use pinwheel_model::{Asset, Error, Handle, Id, Key, Result, Value};
 use std::sync::Arc;
@@ -136,9 +136,4 @@ pub trait Game {
     fn raise(&mut self, signal: Signal) -> Result<()>;
     /// The one that is being delivered.
     fn signal(&self) -> Option<&Signal>;
-}
-
-pub trait Physics {
-    fn velocity(&mut self, object: Handle) -> DVec2;
-    fn set_velocity(&mut self, object: Handle, velocity: DVec2);
 }

@@ -10,6 +10,7 @@ mod format;
 mod graph;
 mod id;
 mod key;
+mod layers;
 mod object;
 mod project;
 mod property;
@@ -32,6 +33,7 @@ pub use graph::{
 };
 pub use id::{Id, IdSource};
 pub use key::Key;
+pub use layers::{EVERY_LAYER, Layers, MAX_LAYERS};
 pub use object::{InstanceEdit, InstanceEdits, Object, ObjectTree, Position};
 pub use project::{Asset, Frame, Place, Project};
 pub use property::{Kind, MAX_COORDINATE, Property, Schema, Slot};

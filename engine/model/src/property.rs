@@ -1,6 +1,7 @@
 //! Property definitions: the source of validation, inspector rows, pointer paths and reference docs.
 
-use crate::{Action, Bag, Code, Error, FileKind, Key, MAX_TEXT_BYTES, Result, Value, variable};
+use crate::types::collider;
+use crate::{Action, Bag, Code, Error, FileKind, Key, MAX_TEXT_BYTES, Result, Value, ValueKind, layers, variable};
 
 /// The bound on positions and on numbers that state no tighter one.
 pub const MAX_COORDINATE: f64 = 1e9;
@@ -46,6 +47,16 @@ pub enum Kind {
     Action,
     /// The project's input actions.
     Actions,
+    /// Another object of the same scene or template, or none. Unlike a reference, it is emptied when that goes.
+    Object,
+    /// The corners of a polygon.
+    Points,
+    /// The name of a collision layer; empty for the first.
+    Layer,
+    /// A set of collision layers.
+    Layers,
+    /// The project's collision layers.
+    LayerNames,
 }
 
 impl Kind {
@@ -88,6 +99,11 @@ impl Kind {
             Self::Any | Self::Data => "any",
             Self::List | Self::Names | Self::Actions => "list",
             Self::Action => "action",
+            Self::Object => "object",
+            Self::Points => "points",
+            Self::Layer => "layer",
+            Self::Layers => "layers",
+            Self::LayerNames => "list",
         }
     }
 
@@ -98,7 +114,11 @@ impl Kind {
             Self::Text { default, .. } | Self::Key { default } => default.into(),
             Self::Color { default } => f64::from(default).into(),
             Self::Choice(choices) => choices[0].into(),
-            Self::Reference(_) | Self::File(_) | Self::Action => "".into(),
+            Self::Reference(_) | Self::File(_) | Self::Action | Self::Layer => "".into(),
+            Self::Object => Value::object(None),
+            Self::Points => collider::points_value(&collider::DEFAULT_POINTS),
+            Self::Layers => layers::EVERY_LAYER.into(),
+            Self::LayerNames => vec![layers::FIRST_LAYER.into()].into(),
             Self::Any | Self::Data => Value::Null,
             Self::List | Self::Names | Self::Actions => Vec::new().into(),
         }
@@ -120,6 +140,13 @@ impl Kind {
             Self::List => "a list".into(),
             Self::Data => "a value within the limits on size".into(),
             Self::Names => "a list of names".into(),
+            Self::Object => "an object of the same scene or container, or none".into(),
+            Self::Points => {
+                format!("a list of at most {} `{{x, y}}`, each within a million units", collider::MAX_POINTS)
+            }
+            Self::Layer => "the name of a layer, or empty for the first".into(),
+            Self::Layers => "names of layers with commas between them, or `*` for all".into(),
+            Self::LayerNames => format!("1 to {} distinct names without commas", layers::MAX_LAYERS),
             Self::Action => "the name of an input action".into(),
             Self::Actions => "a list of `{name, positive, negative}`, with distinct names and lists of keys".into(),
         }
@@ -131,7 +158,7 @@ impl Kind {
             // Adding zero turns -0 into 0, which JSON would do anyway.
             (Self::Number { min, max, .. }, Value::Number(n)) => (min..=max).contains(&n).then(|| (n + 0.0).into()),
             (Self::Boolean { .. }, Value::Boolean(_)) => Some(value.clone()),
-            (Self::Text { .. } | Self::Reference(_) | Self::Action, Value::Text(text)) => {
+            (Self::Text { .. } | Self::Reference(_) | Self::Action | Self::Layer | Self::Layers, Value::Text(text)) => {
                 (text.len() <= MAX_TEXT_BYTES).then(|| value.clone())
             }
             (Self::Color { .. }, Value::Number(n)) => {
@@ -152,6 +179,9 @@ impl Kind {
             (Self::Names, Value::List(names)) => {
                 (is_storable(value) && names.iter().all(|name| matches!(name, Value::Text(_)))).then(|| value.clone())
             }
+            (Self::Object, _) => ValueKind::Object.accept(value),
+            (Self::Points, _) => Some(collider::points_value(&collider::points(value)?)),
+            (Self::LayerNames, _) => layers::are_valid(value).then(|| value.clone()),
             (Self::Actions, _) => Some(Action::list_from(value)?.iter().map(Action::to_value).collect()),
             _ => None,
         }
@@ -216,11 +246,17 @@ pub struct Property {
     pub help: &'static str,
     /// A fact about an uploaded file, which the inspector shows but does not edit.
     pub from_file: bool,
+    /// It has an effect only while each of these other properties has one of the values beside it.
+    pub conditions: &'static [(&'static str, &'static [&'static str])],
 }
 
 impl Property {
     pub const fn new(key: &'static str, label: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { key, label, kind, help, from_file: false }
+        Self { key, label, kind, help, from_file: false, conditions: &[] }
+    }
+
+    pub const fn only_with(self, conditions: &'static [(&'static str, &'static [&'static str])]) -> Self {
+        Self { conditions, ..self }
     }
 
     pub const fn of_file(self) -> Self {
@@ -255,6 +291,15 @@ impl Schema {
                 if keys.is_empty() { "It has no properties.".into() } else { format!("It has {}.", keys.join(", ")) };
             Error::new(Code::ComponentUnknown, format!("There is no property {key:?}.")).hint(hint)
         })
+    }
+
+    /// Whether a property has an effect, given the values of all of them.
+    pub fn applies(self, key: &str, values: &[Value]) -> bool {
+        let holds = |(other, among): &(&str, &[&str])| match &values[self.slot(other)] {
+            Value::Boolean(on) => among.contains(&if *on { "true" } else { "false" }),
+            value => among.contains(&value.text()),
+        };
+        self.find(key).is_none_or(|(_, property)| property.conditions.iter().all(holds))
     }
 
     /// Every value, taken from the first bag that has it, or else the default.

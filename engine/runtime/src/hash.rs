@@ -49,10 +49,7 @@ impl World {
             digest.add(&(objects.positions[index as usize].to_array(), objects.values(index)));
             digest.add(&(&objects.instances[index as usize], &objects.cells[index]));
         }
-        for (owner, body) in state.physics.bodies() {
-            let (position, rotation) = (body.translation().to_array(), [body.rotation().re, body.rotation().im]);
-            digest.add(&(owner, position, rotation, body.linvel().to_array(), body.angvel(), body.is_sleeping()));
-        }
+        state.physics.add_to(&mut digest);
         digest.0.finish()
     }
 }

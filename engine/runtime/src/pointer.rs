@@ -48,7 +48,7 @@ fn describe(world: &World, index: u32) -> Json {
         json.as_object_mut().map(|json| json.entry(key).or_insert(value.clone()));
     }
 
-    for (property, value) in record.asset_type.schema.0.iter().zip(objects.values(index)) {
+    for (property, value) in record.asset_type.schema.0.iter().zip(objects.values_at_rest(index)) {
         json[property.key] = json!(value);
     }
     json

@@ -24,6 +24,7 @@ impl Context<'_> {
             project.asset(id).is_some_and(|machine| machine.value(state_machine::SCOPE).text() == "global")
         });
         self.scratch.start_over(project);
+        self.physics();
         Ok(())
     }
 
@@ -49,6 +50,7 @@ impl Context<'_> {
             }
             Request::Stop => {
                 self.state.has_ended = true;
+                self.physics();
                 Ok(())
             }
         }

@@ -96,7 +96,8 @@ impl World {
         Ok(world)
     }
 
-    pub(crate) fn resume(project: Arc<Project>, state: State, inputs: Vec<LoggedInput>) -> Self {
+    pub(crate) fn resume(project: Arc<Project>, mut state: State, inputs: Vec<LoggedInput>) -> Self {
+        state.physics.place_all(&state.objects);
         let (behaviors, mut scratch, watch) = (Behaviors::default(), Scratch::default(), Watch::default());
         scratch.start_over(&project);
         Self { project, state, inputs, behaviors, scratch, watch, failure: None }
@@ -173,6 +174,7 @@ impl World {
         behaviors.runner.dt = scale * TICK_SECONDS;
         context.state.input.begin_tick(&context.scratch.actions);
         context.scratch.signals.begin_tick();
+        context.scratch.casts.iter_mut().for_each(Vec::clear);
         behaviors.begin_tick(context)?;
 
         context.state.tick += 1;
@@ -180,12 +182,15 @@ impl World {
         context.advance_tweens();
         if !is_paused {
             context.state.clock.game_ticks += scale;
-            context.sync_physics();
-            context.state.physics.advance(&mut context.state.objects, scale);
+            let (physics, objects) = context.physics();
+            physics.advance(objects, scale, &behaviors.collision_owners);
         }
         behaviors.deliver_events(context)?;
 
         behaviors.bury(context)?;
+        let (physics, objects) = context.physics();
+        physics.carry_riders(objects);
+        physics.forget_events();
         context.scratch.request.take().map_or(Ok(()), |request| context.carry_out(request, behaviors))
     }
 }

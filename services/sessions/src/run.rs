@@ -98,7 +98,8 @@ impl Run {
         }
     }
 
-    pub fn watch(&mut self, Watch { interval, graph_id, object_id }: Watch) {
+    pub fn watch(&mut self, Watch { interval, graph_id, object_id, physics }: Watch) {
+        self.world.show_physics(physics);
         self.inspector.interval = interval;
         self.world.watch(graph_id.map(Id::from), object_id.map(Id::from));
         self.note_change();
@@ -136,6 +137,7 @@ impl Run {
     }
 
     pub fn view(&mut self, is_streamed: bool) -> View {
+        let draw = is_streamed.then(|| self.drawn.get_or_insert_with(|| self.world.picture().into()).clone());
         let (world, is_ticking) = (&self.world, self.is_ticking());
         if is_streamed && std::mem::replace(&mut self.saved.0, world.shared_version()) != world.shared_version() {
             let values = world.saved_values();
@@ -147,7 +149,7 @@ impl Run {
             tick: world.tick(),
             held: self.held,
             acknowledged: self.acknowledged,
-            draw: is_streamed.then(|| self.drawn.get_or_insert_with(|| DrawList::of(world).into()).clone()),
+            draw,
             console: self.console.clone(),
             saved_json: self.saved_json.clone(),
             insight: is_streamed.then(|| self.inspector.look(world, &self.history, is_ticking)).flatten(),

@@ -60,6 +60,8 @@ pub struct Editor {
     pub(crate) last_run_changes: Option<crate::run::Changes>,
     pub(crate) offered_changes: Option<pinwheel_model::Edit>,
     pub game_scale: GameScale,
+    /// Whether the Game tab draws colliders, joints, contacts and rays.
+    pub shows_physics: bool,
     pub manual_clock: bool,
     pub console: Console,
     pub shader_errors: BTreeMap<Id, Vec<Error>>,
@@ -139,6 +141,7 @@ impl Editor {
             last_run_changes: None,
             offered_changes: None,
             game_scale: GameScale::Auto,
+            shows_physics: false,
             manual_clock: false,
             console: Console::default(),
             shader_errors: BTreeMap::new(),

@@ -4,7 +4,7 @@ use crate::Viewport;
 use crate::overlay::Handle;
 use pinwheel_geometry::{DVec2, Pose, Rect, degrees_of, dvec2};
 
-const REACH_PIXELS: f64 = 6.0;
+pub(crate) const REACH_PIXELS: f64 = 6.0;
 const KNOB_DISTANCE_PIXELS: f64 = 26.0;
 /// A rectangle smaller than this on screen keeps its inside for dragging.
 const CRAMPED_PIXELS: f64 = 24.0;

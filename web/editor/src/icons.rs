@@ -11,6 +11,7 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("clip", LuCrop),
         ("collider", LuSquareDashed),
         ("rigidbody", LuWeight),
+        ("joint", LuLink2),
         ("container", LuPackage),
         ("behavior", LuWorkflow),
         ("texture", LuImage),

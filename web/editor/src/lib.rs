@@ -13,6 +13,7 @@ mod history;
 pub mod icons;
 mod input;
 pub mod inspector;
+mod layers;
 pub mod menus;
 pub mod outbox;
 pub mod overlay;

@@ -2,7 +2,7 @@ use crate::icons::{self, *};
 use crate::popup::MenuItem;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
-use pinwheel_model::types::{ASSET_TYPES, behavior, collider, rigidbody, scene, texture};
+use pinwheel_model::types::{ASSET_TYPES, behavior, collider, joint, rigidbody, scene, texture};
 use pinwheel_model::{AssetType, Edit, Id};
 
 /// Joins groups of items, with a line between them.
@@ -103,7 +103,7 @@ impl Editor {
                 of_asset("Select asset", LuMousePointer2, Command::Select, None),
                 of_asset("Open asset", LuPencil, Command::Open, no_tab),
             ],
-            [&collider::TYPE, &rigidbody::TYPE, &behavior::TYPE].map(attach).into(),
+            [&collider::TYPE, &rigidbody::TYPE, &joint::TYPE, &behavior::TYPE].map(attach).into(),
             vec![
                 item("Create container", LuPackagePlus, Command::CreateContainer),
                 item("Unpack container", LuPackageOpen, Command::Unpack),

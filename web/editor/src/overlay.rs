@@ -16,6 +16,8 @@ pub struct Overlay {
     pub strokes: Vec<Stroke>,
     pub symbols: Vec<Symbol>,
     pub handles: Vec<Handle>,
+    /// The round handles of colliders and joints, each with whether it adds a point.
+    pub grips: Vec<(DVec2, bool)>,
     pub knob: Option<DVec2>,
 }
 

@@ -65,6 +65,13 @@ pub fn value(project: &Project, kind: Kind, value: &Value) -> String {
         (Kind::Color { .. }, _) => format!("#{:06x}", value.color()),
         (Kind::Choice(_), _) => title(value.text()),
         (Kind::Key { .. }, _) => key(value.text()),
+        (Kind::Points, _) => format!("{} points", value.items().len()),
+        (Kind::Layer, _) => {
+            let layers = project.layers();
+            let known = layers.index(value.text()).and_then(|index| layers.names().nth(index));
+            known.map_or_else(|| format!("{} (missing)", value.text()), String::from)
+        }
+        (Kind::Layers, _) if value.text() == pinwheel_model::EVERY_LAYER => "All layers".into(),
         (Kind::Reference(_) | Kind::Action, _) if value.text().is_empty() => "None".into(),
         (Kind::Action, Value::Text(name)) if project.actions().iter().all(|action| action.name != *name) => {
             format!("{name} (missing)")

@@ -77,6 +77,7 @@ impl<'a> Compiler<'a> {
         let resolved = match property.kind {
             Kind::Key { .. } => Key::parse(value.text()).ok().map(Setting::Key),
             Kind::Choice(choices) => choices.iter().position(|choice| *choice == value.text()).map(Setting::Index),
+            Kind::Layers => Some(Setting::Index(self.project.layers().mask(value.text()).into())),
             Kind::Action => {
                 self.project.actions().iter().position(|action| *action.name == *value.text()).map(Setting::Index)
             }

@@ -1,3 +1,4 @@
+use super::physics::{MOVE_SETTINGS, move_ports, move_target};
 use super::{Body, IN, NodeDef, OUT, TARGET};
 use crate::PropertyKey;
 use crate::call::Call;
@@ -11,8 +12,8 @@ const DT: Port = Port::number_or("dt", 1.0);
 
 pub(super) static NODES: &[NodeDef] = &[
     node!("move", "Move", Actions, "Moves an object by dx and dy, times scale, times dt. With dt wired, scale is a speed per second.",
-        [IN, TARGET, Port::number("dx"), Port::number("dy"), Port::number_or("scale", 1.0), DT] -> [OUT];
-        Body::Action(|call| on_target(call, |call, target| call.host.move_by(target, call.vector(1) * call.number(3) * call.number(4))))),
+        [IN, TARGET, Port::number("dx"), Port::number("dy"), Port::number_or("scale", 1.0), DT] -> [OUT],
+        settings: MOVE_SETTINGS, derived_ports: Some(move_ports); Body::Action(|call| on_target(call, move_target))),
     node!("set_position", "Set position", Actions, "Puts an object at a position within its parent.",
         [IN, TARGET, X, Y] -> [OUT];
         Body::Action(|call| on_target(call, |call, target| call.host.teleport(target, call.vector(1))))),

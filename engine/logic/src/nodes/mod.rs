@@ -25,6 +25,7 @@ macro_rules! node {
 
 mod actions;
 mod calls;
+mod collisions;
 mod events;
 mod flow;
 mod game;
@@ -114,6 +115,7 @@ fn definitions() -> impl Iterator<Item = &'static NodeDef> {
         states::NODES,
         game::NODES,
         physics::NODES,
+        collisions::NODES,
         values::NODES,
         math::NODES,
         logic::NODES,

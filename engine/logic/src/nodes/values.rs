@@ -13,7 +13,18 @@ const SOURCE: Property =
 pub(super) const OBJECT_TYPE: Property = Property::new(
     "objectType",
     "Type",
-    Kind::Choice(&["sprite", "text", "collider", "rigidbody", "camera", "container", "clip", "behavior", "any"]),
+    Kind::Choice(&[
+        "sprite",
+        "text",
+        "collider",
+        "rigidbody",
+        "joint",
+        "camera",
+        "container",
+        "clip",
+        "behavior",
+        "any",
+    ]),
     "Decides which properties are offered.",
 );
 
@@ -70,6 +81,7 @@ pub(super) fn property_offers(scope: Scope, node: &Node) -> Vec<Offer> {
         axes.chain(asset_type.schema.0.iter().map(|property| (property.key, property.kind))).map(|(name, kind)| {
             let (port, inline) = match kind {
                 Kind::Number { .. } | Kind::Color { .. } => (PortKind::Number, Some(kind)),
+                Kind::Object => (PortKind::Object, None),
                 Kind::Boolean { .. } => (PortKind::Boolean, Some(kind)),
                 _ if kind.default_value().kind() == Some(ValueKind::List) => (PortKind::List, None),
                 _ => (PortKind::Text, Some(kind)),

@@ -60,9 +60,14 @@ impl Project {
     fn check_override(&self, id: &Id, key: &str, with_references: bool) -> Result<()> {
         let (Some(object), Some(holder)) = (self.object(id), self.holder_of(id)) else { return Ok(()) };
         let asset = &self.assets[&object.asset_id];
-        let Some(value) = object.overrides.get(key).filter(|_| asset.asset_type.schema.find(key).is_none()) else {
-            return Ok(());
+        let Some(value) = object.overrides.get(key) else { return Ok(()) };
+        let check_references = |value: &Value| match with_references && self.without_dangling(holder, value) != *value {
+            true => Err(Error::new(Code::IdUnknown, format!("{key} can only name an object of {}.", holder.name))),
+            false => Ok(()),
         };
+        if asset.asset_type.schema.find(key).is_some() {
+            return check_references(value);
+        }
         let variable = asset.public_variable(key).ok_or_else(|| {
             Error::new(
                 Code::ComponentUnknown,
@@ -72,12 +77,7 @@ impl Project {
         // A running graph may put anything into a struct that has no type.
         let accepted =
             variable.accept(self, value).or_else(|| variable.kind.accept(value).filter(|_| self.is_run_copy));
-        match accepted.ok_or_else(|| variable.refusal(value))? {
-            value if with_references && self.without_dangling(holder, &value) != value => {
-                Err(Error::new(Code::IdUnknown, format!("{key} can only name an object of {}.", holder.name)))
-            }
-            _ => Ok(()),
-        }
+        check_references(&accepted.ok_or_else(|| variable.refusal(value))?)
     }
 
     pub(crate) fn without_dangling(&self, holder: &Asset, value: &Value) -> Value {
@@ -115,7 +115,8 @@ fn deviations(project: &Project, holder: &Asset, asset: &Id, base: &Bag, overrid
     for (key, value) in overrides {
         let (value, below) = match (asset.asset_type.schema.find(key), asset.public_variable(key)) {
             (Some((slot, property)), _) if property.kind.accept(value).as_ref() == Some(value) => {
-                (value.clone(), base.get(key).cloned().unwrap_or_else(|| asset.value(slot)))
+                let below = base.get(key).cloned().unwrap_or_else(|| asset.value(slot));
+                (project.without_dangling(holder, value), project.without_dangling(holder, &below))
             }
             (None, Some(variable)) => {
                 variable.check_items(project, value)?;

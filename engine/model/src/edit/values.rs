@@ -45,9 +45,12 @@ impl Transaction<'_> {
         let (value, bag) = match id.map(|id| self.place(id).map(|place| (id, place))).transpose()? {
             None => (sparse(settings::SCHEMA.property(key)?.kind)?, &mut self.project.settings),
             Some((id, Place::Asset)) => {
+                let value = sparse(self.project.assets[id].asset_type.schema.property(key)?.kind)?;
+                if value.as_ref().is_some_and(Value::names_objects) {
+                    return Err(refused("An asset cannot name an object. Set this where it is placed."));
+                }
                 self.bases_changed = true;
-                let asset = self.project.asset_mut(id);
-                (sparse(asset.asset_type.schema.property(key)?.kind)?, &mut asset.properties)
+                (value, &mut self.project.asset_mut(id).properties)
             }
             Some((id, Place::Object(holder))) => {
                 (checked(self.object_kind(id, key)?)?, &mut self.object_mut(&holder, id)?.overrides)

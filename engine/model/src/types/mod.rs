@@ -7,6 +7,7 @@ pub mod collider;
 pub mod container;
 pub mod font;
 pub mod frame;
+pub mod joint;
 pub mod placeable;
 pub mod rigidbody;
 pub mod scene;
@@ -30,6 +31,7 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &clip::TYPE,
     &collider::TYPE,
     &rigidbody::TYPE,
+    &joint::TYPE,
     &container::TYPE,
     &behavior::TYPE,
     &texture::TYPE,

@@ -31,6 +31,7 @@ pub const SCHEMA: Schema = Schema(&[
         Kind::switch(false),
         "Keeps a fast body from passing through other moving bodies.",
     ),
+    Property::new("canSleep", "Can sleep", Kind::switch(true), "At rest it costs no time, until something touches it."),
     TAGS,
 ]);
 
@@ -41,6 +42,7 @@ pub const LINEAR_DAMPING: Slot = SCHEMA.slot("linearDamping");
 pub const ANGULAR_DAMPING: Slot = SCHEMA.slot("angularDamping");
 pub const FIXED_ROTATION: Slot = SCHEMA.slot("fixedRotation");
 pub const CCD: Slot = SCHEMA.slot("ccd");
+pub const CAN_SLEEP: Slot = SCHEMA.slot("canSleep");
 
 pub static TYPE: AssetType = AssetType {
     id: "rigidbody",

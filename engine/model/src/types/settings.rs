@@ -21,8 +21,15 @@ pub const SCHEMA: Schema = Schema(&[
         Kind::Actions,
         "Names for what a player can do, each bound to keys, buttons or sticks.",
     ),
+    Property::new(
+        "layers",
+        "Collision layers",
+        Kind::LayerNames,
+        "Groups of colliders, which choose the groups that they meet.",
+    ),
 ]);
 
 pub const START_SCENE: Slot = SCHEMA.slot("startScene");
 pub const PLAY_FROM: Slot = SCHEMA.slot("playFrom");
 pub const ACTIONS: Slot = SCHEMA.slot("actions");
+pub const LAYERS: Slot = SCHEMA.slot("layers");

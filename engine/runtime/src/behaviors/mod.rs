@@ -9,13 +9,15 @@ pub(crate) use signals::Signals;
 use crate::host::Context;
 use crate::objects::{Life, Status};
 use pinwheel_logic::Event;
-use pinwheel_model::Result;
 use pinwheel_model::types::{behavior, state_machine};
+use pinwheel_model::{Handle, Result};
 use runner::{Listener, Runner};
 
 #[derive(Default)]
 pub(crate) struct Behaviors {
     pub runner: Runner,
+    /// The owners of the running behaviors that have a collision event, in order.
+    pub collision_owners: Vec<Handle>,
     /// The active behaviors that the pause, if there is one, lets run; in hierarchy order.
     running: Vec<u32>,
     /// Theirs, and for signals those of paused behaviors too.
@@ -54,6 +56,7 @@ impl Behaviors {
             active.as_ref().unwrap_or(&self.running),
             Event::is_signal,
         ));
+        self.collision_owners = self.find_collision_owners(context);
         Some(disabled)
     }
 
@@ -129,6 +132,16 @@ impl Behaviors {
         let before = |listener: &Listener| listener.entry.event < event;
         let through = |listener: &Listener| listener.entry.event <= event;
         self.listeners.partition_point(before)..self.listeners.partition_point(through)
+    }
+
+    fn find_collision_owners(&self, context: &Context) -> Vec<Handle> {
+        let (objects, range) = (
+            &context.state.objects,
+            self.range_of(Event::CollisionEnter).start..self.range_of(Event::CollisionExit).end,
+        );
+        let owners =
+            self.listeners[range].iter().filter_map(|listener| objects.parents[listener.behavior.index as usize]);
+        std::collections::BTreeSet::from_iter(owners).into_iter().map(|owner| objects.handle(owner)).collect()
     }
 
     /// Goes through the kinds of event that any tick may have.

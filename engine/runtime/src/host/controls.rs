@@ -72,6 +72,9 @@ impl Controls for Context<'_> {
         let objects = &self.state.objects;
         let frame = |camera| Rect::new(DVec2::ZERO, placeable::pair(&objects.record(camera).values, camera::SIZE));
         self.camera().is_some_and(|camera| frame(camera).contains(pointer))
-            && object.is_none_or(|object| self.is_drawn_at(object.index, self.pointer_in_world(pointer)))
+            && object.is_none_or(|object| {
+                let (point, (physics, objects)) = (self.pointer_in_world(pointer), self.physics());
+                physics.covers(objects, object, point).unwrap_or_else(|| self.is_drawn_at(object.index, point))
+            })
     }
 }

@@ -31,6 +31,8 @@ pub(crate) struct Scratch {
     pub camera: std::cell::Cell<Option<(u64, Option<u32>)>>,
     pub signals: Signals,
     pub request: Option<Request>,
+    /// The queries of this tick, while somebody looks at physics.
+    pub casts: Option<Vec<crate::physics::Cast>>,
     /// Counts the writes to shared variables.
     pub shared_version: u64,
 }

@@ -22,11 +22,10 @@ impl<'a> Context<'a> {
     /// Takes a value that fits the property.
     pub fn set_slot(&mut self, object: Handle, slot: Slot, value: Value) {
         let objects = &mut self.state.objects;
-        if objects.set_value(object.index, slot, value) {
-            if objects.record(object.index).asset_type.schema.0[slot].key == placeable::TAGS.key {
-                self.scratch.index.forget(Lookup::Tag);
-            }
-            self.state.physics.follow_value(objects, object, slot);
+        if objects.set_value(object.index, slot, value)
+            && objects.record(object.index).asset_type.schema.0[slot].key == placeable::TAGS.key
+        {
+            self.scratch.index.forget(Lookup::Tag);
         }
     }
 
@@ -142,7 +141,12 @@ impl Scene for Context<'_> {
             }
             (Some(Whereabouts::Slot(slot)), _) => {
                 let kind = asset_type.schema.0[slot].kind;
-                match if *value == Value::Null { Some(kind.default_value()) } else { kind.coerce(&value.untagged()) } {
+                let fitting = match (kind, value) {
+                    (_, Value::Null) => Some(kind.default_value()),
+                    (Kind::Object, Value::Live(_)) => Some(value.clone()),
+                    _ => kind.coerce(&value.untagged()),
+                };
+                match fitting {
                     Some(value) => self.set_slot(object, slot, value),
                     None => {
                         let message = format!("{} of {} cannot be {value}.", key.name, self.name(object));

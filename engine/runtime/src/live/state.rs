@@ -11,7 +11,7 @@ impl World {
         let describe = |Visit { index, record, .. }| {
             let asset = project.asset(&record.asset_id)?;
             let base = bases.entry(&record.asset_id).or_insert_with(|| asset.values());
-            let properties = record.asset_type.schema.0.iter().zip(objects.values(index)).zip(base.iter());
+            let properties = record.asset_type.schema.0.iter().zip(objects.values_at_rest(index)).zip(base.iter());
             let differing = properties.filter(|((_, value), base)| value != *base);
             let mut overrides: Bag = differing.map(|((property, value), _)| (property.key.to_owned(), value)).collect();
             let variables = objects.cells[index].iter().map(|value| objects.at_rest(value));

@@ -2,7 +2,7 @@
 
 use crate::World;
 use crate::host::Context;
-use crate::objects::{Life, Record, brought_to_life};
+use crate::objects::{Life, Record, brought_to_life, live_values};
 use crate::shared::Shared;
 use pinwheel_logic::Cell;
 use pinwheel_model::types::{behavior, placeable, scene, variables};
@@ -44,6 +44,7 @@ impl World {
             context.state.physics.set_gravity(gravity);
         }
         context.scratch.start_over(context.project);
+        context.physics();
         Ok(())
     }
 
@@ -99,6 +100,7 @@ impl Context<'_> {
             let status = &mut objects.statuses[index as usize];
             (status.life, status.is_active) = (Life::Doomed, false);
             objects.doomed.push(index);
+            objects.note_alteration(index, false);
         }
         let is_doomed = |index: &u32| objects.statuses[*index as usize].life == Life::Doomed;
         objects.top_level.retain(is_doomed);
@@ -112,13 +114,15 @@ impl Context<'_> {
         }
         objects.top_level.clone().into_iter().for_each(|root| objects.spread_activity(root));
 
-        let handles = Vec::from_iter(indices.into_iter().map(|index| objects.handle(index)));
-        for (object, &handle) in resolved.objects.iter().zip(&handles) {
-            object.values.iter().enumerate().for_each(|(slot, value)| self.set_slot(handle, slot, value.clone()));
+        let ids = resolved.objects.iter().map(|object| object.id.clone());
+        let handles = BTreeMap::from_iter(ids.zip(indices.into_iter().map(|index| objects.handle(index))));
+        for object in &resolved.objects {
+            let (handle, values) = (handles[&object.id], live_values(object, &|id| handles.get(id).copied()));
+            values.iter().enumerate().for_each(|(slot, value)| self.set_slot(handle, slot, value.clone()));
             // Objects that follow their asset go on sharing its values.
-            self.state.objects.record_mut(handle.index).values = object.values.clone();
+            self.state.objects.record_mut(handle.index).values = values;
         }
-        Ok(resolved.objects.into_iter().map(|object| object.id).zip(handles).collect())
+        Ok(handles)
     }
 
     fn follow_variables(&mut self, old: &Project, versions: Versions, handles: &BTreeMap<Id, Handle>) {

@@ -1,6 +1,7 @@
 //! Live objects in generational slots. What changes every tick has a column of its own.
 
 mod cells;
+mod changes;
 mod index;
 mod template;
 
@@ -8,7 +9,7 @@ pub(crate) use index::Index;
 pub(crate) use template::Templates;
 
 use cells::Cells;
-use pinwheel_geometry::{DVec2, DVec3, Pose, Transform};
+use pinwheel_geometry::{DVec2, DVec3, Pose, Transform, wrap_degrees};
 use pinwheel_model::types::{behavior, placeable};
 use pinwheel_model::{AssetType, Code, Error, Handle, Id, MAX_COORDINATE, ResolvedObject, Result, Slot, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -26,7 +27,7 @@ pub(crate) struct Objects {
     /// Empty for all but behaviors.
     pub instances: Vec<Instance>,
     pub cells: Cells,
-    /// Counts the spawns and teleports in each slot. Only browsers use it.
+    /// Counts the spawns and teleports in each slot.
     pub cuts: Vec<u32>,
     pub records: Vec<Option<Record>>,
     pub top_level: Vec<u32>,
@@ -35,6 +36,7 @@ pub(crate) struct Objects {
     pub doomed: Vec<u32>,
     /// Changes with the tree and with what is enabled, so that systems know when to look at it again.
     pub structure_version: u64,
+    changes: changes::Changes,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -154,8 +156,11 @@ impl Objects {
             return false;
         }
         let transform = self.transforms[index as usize].as_mut();
-        if !transform.is_some_and(|transform| placeable::set_transform_value(transform, slot, &value)) {
+        if transform.is_some_and(|transform| placeable::set_transform_value(transform, slot, &value)) {
+            self.note_move(index);
+        } else {
             Arc::make_mut(&mut self.record_mut(index).values)[slot] = value;
+            self.note_alteration(index, true);
         }
         let decides_running = self.record(index).asset_type.is(&behavior::TYPE) && slot == behavior::RUN_WHILE_PAUSED;
         if slot == placeable::ENABLED_SLOT || decides_running {
@@ -168,6 +173,7 @@ impl Objects {
     pub fn spread_activity(&mut self, root: u32) {
         for index in self.subtree(root) {
             self.statuses[index as usize].is_active = self.deserves_activity(index);
+            self.note_alteration(index, false);
         }
         self.structure_version += 1;
     }
@@ -202,6 +208,8 @@ impl Objects {
         self.statuses[slot].life = Life::Alive;
         self.statuses[slot].is_active = self.deserves_activity(index);
         self.siblings_mut(parent).push(index);
+        self.changes.marks[slot] = Default::default();
+        self.note_alteration(index, false);
         self.structure_version += 1;
         Ok(index)
     }
@@ -217,6 +225,7 @@ impl Objects {
         self.instances.push(Instance::default());
         self.cells.add_slot();
         self.cuts.push(0);
+        self.changes.marks.push(Default::default());
         self.records.push(None);
         Ok(self.records.len() as u32 - 1)
     }
@@ -227,6 +236,7 @@ impl Objects {
             if status.life == Life::Alive {
                 (status.life, status.is_active) = (Life::Doomed, false);
                 self.doomed.push(index);
+                self.note_alteration(index, false);
             }
         }
         self.structure_version += 1;
@@ -236,6 +246,9 @@ impl Objects {
     pub fn remove(&mut self, leaving: &[u32]) {
         let (mut pending, mut bereaved) = (leaving.to_vec(), BTreeSet::new());
         while let Some(index) = pending.pop() {
+            if self.records[index as usize].is_some() {
+                self.note_alteration(index, false);
+            }
             let Some(record) = self.records[index as usize].take() else { continue };
             pending.extend(record.children);
             bereaved.insert(self.parents[index as usize]);
@@ -273,8 +286,20 @@ impl Objects {
 
     #[inline]
     pub fn set_position(&mut self, index: u32, position: DVec2) {
+        self.settle(index, position, 0.0);
+        self.note_move(index);
+    }
+
+    /// Moves and turns an object on behalf of physics, which needs no note of it.
+    #[inline]
+    pub fn settle(&mut self, index: u32, position: DVec2, degrees_turned: f64) {
         let slot = &mut self.positions[index as usize];
         *slot = bounded(position.extend(slot.z), *slot);
+        if degrees_turned.abs() > 0.0
+            && let Some(transform) = &mut self.transforms[index as usize]
+        {
+            transform.rotation = wrap_degrees(transform.rotation + degrees_turned);
+        }
     }
 
     /// Logic often places an object every tick, as when a camera follows; only a longer jump is a cut.
@@ -285,6 +310,7 @@ impl Objects {
         *cuts =
             cuts.wrapping_add((new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE).into());
         self.positions[index as usize] = new;
+        self.note_move(index);
     }
 
     /// The pose within `ancestor`, or within the world.
@@ -330,6 +356,11 @@ impl Objects {
         })
     }
 
+    pub fn values_at_rest(&self, index: u32) -> Vec<Value> {
+        let at_rest = |value| if matches!(value, Value::Live(_)) { self.at_rest(&value) } else { value };
+        self.values(index).into_iter().map(at_rest).collect()
+    }
+
     /// A value as a document would hold it: live objects by their ids, and destroyed ones empty.
     pub fn at_rest(&self, value: &Value) -> Value {
         value.map_leaves(&|leaf| {
@@ -342,6 +373,14 @@ impl Objects {
 /// The reverse of [`Objects::at_rest`].
 pub(crate) fn brought_to_life(value: &Value, find: &dyn Fn(&str) -> Option<Handle>) -> Value {
     value.map_leaves(&|leaf| Some(find(leaf.object_id()?).map_or(Value::object(None), Value::Live)))
+}
+
+/// The properties of an object, with any objects that they name alive. Otherwise they stay shared.
+pub(crate) fn live_values(object: &ResolvedObject, find: &dyn Fn(&str) -> Option<Handle>) -> Arc<[Value]> {
+    match object.values.iter().any(|value| value.object_id().is_some()) {
+        true => object.values.iter().map(|value| brought_to_life(value, find)).collect(),
+        false => object.values.clone(),
+    }
 }
 
 /// NaN and infinity never reach a position: such an axis keeps what it had.

@@ -1,6 +1,6 @@
 //! Making live objects of a scene, or of an asset that is spawned.
 
-use super::{Objects, Record, brought_to_life};
+use super::{Objects, Record, brought_to_life, live_values};
 use pinwheel_geometry::DVec3;
 use pinwheel_model::{Asset, Id, Project, ResolvedObject, ResolvedScene, Result, Value};
 use std::{collections::BTreeMap, sync::Arc};
@@ -43,8 +43,9 @@ impl Objects {
             std::cell::LazyCell::new(|| BTreeMap::from_iter(placed().map(|(object, &index)| (&*object.id, index))));
         for (object, &index) in placed() {
             let find = |id: &str| by_id.get(id).map(|&index| self.handle(index));
-            let values = Vec::from_iter(variables_of(project, object).map(|value| brought_to_life(&value, &find)));
-            self.cells.replace(index, values);
+            let cells = Vec::from_iter(variables_of(project, object).map(|value| brought_to_life(&value, &find)));
+            self.record_mut(index).values = live_values(object, &find);
+            self.cells.replace(index, cells);
         }
         Ok(indices)
     }

@@ -1,5 +1,5 @@
 use crate::*;
-use pinwheel_model::types::{camera, container, rigidbody, scene, sprite};
+use pinwheel_model::types::{camera, collider, container, rigidbody, scene, sprite};
 
 /// A node, one of its outputs, and how that prints. `list` is [1, 2, "a"] and `point` is {x: 1, y: 2}.
 #[rustfmt::skip]
@@ -13,6 +13,12 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("scene value:@Next", "value", "Next"),
     ("asset value:@Crate", "value", "Crate"),
     (r#"list value:[1,{"$color":255},{"a":[true]}]"#, "value", "[1, #0000ff, {a: [true]}]"),
+    ("raycast y:500", "distance", "68"),
+    ("raycast_all y:500", "distances", "[68]"),
+    ("circle_cast y:500 radius:8", "distance", "60"),
+    ("overlap_point x:100 y:500", "objects", "[Wall]"),
+    ("overlap_circle x:60 y:500 radius:7", "hit", "false"),
+    ("overlap_box x:30 y:500 rotation:45", "hit", "true"),
     ("add a:2 b:3", "result", "5"),
     ("subtract a:2 b:3", "result", "-1"),
     ("multiply a:2 b:3", "result", "6"),
@@ -174,11 +180,28 @@ const CASES: &[(&str, &str)] = &[
     ("n = state_transition machine:@Mood transition:poke; go > n; x = on_state_exited machine:@Mood; e = on_state_entered machine:@Mood; a = log message:left; b = log message:angry; x.@Calm > a; e.@Angry > b", "left angry"),
     ("n = load_scene scene:@Next; go > n; a = log message:old; up = on_update; up > a", "old next"),
     ("n = restart_game; go > n; a = log message:again; n > a", "again again"),
+    ("m = set_angular_velocity speed:60; go > m; m > log; n = get_velocity; r = round; n.angular > r.value; r.result > log.message", "60"),
+    ("m = apply_impulse y:25; go > m; m > log; n = get_velocity; n.y > log.message", "25"),
+    ("m = apply_force x:1500; go > m; up = on_update; up > log; n = get_velocity; r = round; n.x > r.value; r.result > log.message", "25 25"),
+    ("m = set_gravity y:60; go > m; up = on_update; up > log; o = object_by_name name:Stone; n = get_velocity; o.object > n.target; r = round; n.y > r.value; r.result > log.message", "1 2"),
+    ("o = object_by_name name:Guest; m = ignore_one_way; o.object > m.target; again = log; go > log; log > m; m > again; n = is_touching; o.object > n.target; n.touching > log.message; t = is_touching; o.object > t.target; t.touching > again.message", "true false"),
+    ("n = on_collision_enter; n > log; n.other > log.message", "Zone"),
+    ("n = on_collision_stay; n > log; n.collider > log.message", "Aura"),
+    ("n = on_collision_exit; n > log; n.otherCollider > log.message; up = on_update; m = move dx:500; up > m", "Zone"),
     ("n = stop_game; up = on_update; up > n; a = log message:last; n > a", "last"),
     ("n = pause_game; up = on_update; up > n; n > log; p = is_game_paused; p.paused > log.message", "true"),
     ("n = pause_game; r = resume_game; up = on_update; up > n; n > r; r > log; p = is_game_paused; p.paused > log.message", "false false"),
     ("n = set_time_scale scale:0.5; up = on_update; up > n; n > log; m = multiply b:60; up.dt > m.a; m.result > log.message", "1 0.5"),
 ];
+
+fn add_colliders(game: &mut Builder, hero: &Id) {
+    let trigger = [("isTrigger", true.into())];
+    game.object(&collider::TYPE, "Aura", Some(hero), [0.0; 2], &trigger);
+    game.object(&collider::TYPE, "Zone", None, [110.0, 0.0], &trigger);
+    game.object(&collider::TYPE, "Wall", None, [100.0, 500.0], &[("oneWay", true.into())]);
+    game.object(&collider::TYPE, "Guest", None, [100.0, 436.0], &[]);
+    crate::physics::add_box(game, "Stone", None, [900.0, 0.0], &[], &[]);
+}
 
 pub fn world_with(source: &str) -> World {
     let mut game = Builder::new("Test");
@@ -202,6 +225,9 @@ pub fn world_with(source: &str) -> World {
     game.object(&rigidbody::TYPE, "Body", Some(&hero), [0.0; 2], &[("gravityScale", 0.into())]);
     for (above, tags) in [(Some(&hero), ""), (Some(&parent), ""), (None, "solid")] {
         game.object(&sprite::TYPE, "Twin", above, [0.0; 2], &[("tags", tags.into())]);
+    }
+    if ["cast", "overlap", "collision", "gravity", "one_way"].iter().any(|word| source.contains(word)) {
+        add_colliders(&mut game, &hero);
     }
     script(&mut game, Some(&hero), &format!("go = on_start; log = log; {source}"));
     start(game)
@@ -234,8 +260,11 @@ fn each_node_has_its_effect() {
 
 #[test]
 fn each_node_has_a_case_and_help() {
-    let sources =
-        Vec::from_iter(cases().map(|(source, _)| source).chain([crate::calls::DOUBLE.into(), "go = on_start".into()]));
+    let sources = Vec::from_iter(cases().map(|(source, _)| source).chain([
+        crate::calls::DOUBLE.into(),
+        crate::physics::ON_BREAK.into(),
+        "go = on_start".into(),
+    ]));
     let statements = sources.iter().flat_map(|source| source.split(';'));
     let used = Vec::from_iter(statements.filter_map(|statement| statement.split_once(" = ")?.1.split(' ').next()));
     for spec in pinwheel_logic::node_specs() {

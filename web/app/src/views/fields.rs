@@ -107,7 +107,7 @@ impl Control {
             (Look::Keys, _) => self.keys(),
             (Look::Pick, _) => self.switch("Set"),
             (Look::Menu, _) => self.dropdown(),
-            _ if self.row.is_read_only => {
+            (_, kind) if self.row.is_read_only || kind == Kind::Points => {
                 let (output, help) = (tags::output().id(self.id()).class("name muted"), self.row.help);
                 let title = part(self.state, move |state| format!("{}\n{help}", state.text).trim().to_owned());
                 output.attr("title", title).children(self.text()).into()
@@ -116,7 +116,13 @@ impl Control {
             (_, Kind::Color { .. }) => (self.swatch(), self.text_field(input().class("code"))).into(),
             (_, Kind::Number { .. }) => self.number(),
             (_, Kind::Text { multiline: true, .. }) => self.text_field(tags::textarea().attr("rows", "3")),
-            (_, Kind::Choice(_) | Kind::Reference(_) | Kind::Key { .. } | Kind::Action) => self.dropdown(),
+            (_, Kind::Choice(_) | Kind::Reference(_) | Kind::Key { .. } | Kind::Action | Kind::Layer) => {
+                self.dropdown()
+            }
+            (_, Kind::Layers) => {
+                super::layers::layer_switches(self.ui, self.subject, self.row.field.clone(), self.state)
+            }
+            (_, Kind::LayerNames) => super::layers::layer_list(self.ui),
             _ => self.text_field(input()),
         }
     }

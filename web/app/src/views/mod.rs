@@ -7,6 +7,7 @@ mod fields;
 mod graph;
 mod hierarchy;
 mod inspector;
+mod layers;
 mod popup;
 mod projects;
 mod row_tools;

@@ -67,12 +67,17 @@ fn tools(ui: Ui, kind: StageKind) -> View {
             (button().class("quiet").on(on::click, slice).children((icon(icons::LuGrid3x3), "Slice…")), framing())
                 .into()
         }
-        StageKind::Game => button()
-            .class("quiet")
-            .attr("aria-label", "Scale")
-            .on(on::click, move |event: MouseEvent| ui.update(|editor| editor.open_scale_menu(dom::below(&event))))
-            .children((ui.select(|editor| editor.game_scale.label()), icon(icons::LuChevronDown)))
-            .into(),
+        StageKind::Game => {
+            let physics = icon_button(icons::LuSquareDashed, "Show colliders, contacts and rays")
+                .attr("aria-pressed", ui.select(|editor| editor.shows_physics.to_string()))
+                .on(on::click, move |_| ui.update(|editor| editor.shows_physics ^= true));
+            let scale = button()
+                .class("quiet")
+                .attr("aria-label", "Scale")
+                .on(on::click, move |event: MouseEvent| ui.update(|editor| editor.open_scale_menu(dom::below(&event))))
+                .children((ui.select(|editor| editor.game_scale.label()), icon(icons::LuChevronDown)));
+            (physics, scale).into()
+        }
     }
 }
 
@@ -185,6 +190,10 @@ fn overlay(ui: Ui) -> View {
         let handles = handles.into_iter().map(|handle| dot("handle", handle.at, handle.cursor));
         handles.chain(knob.map(|at| dot("knob", at, "grab"))).collect::<Vec<_>>()
     });
+    let grips = show(part(overlay, |overlay| overlay.grips.clone()), move |grips| {
+        let grip = |(at, adds)| if adds { dot("grip new", at, "copy") } else { dot("grip", at, "move") };
+        grips.into_iter().map(grip).collect::<Vec<_>>()
+    });
     let symbols = part(overlay, |overlay| {
         overlay.symbols.iter().map(|symbol| (symbol.id.clone(), symbol.clone())).collect::<BTreeMap<_, _>>()
     });
@@ -210,6 +219,7 @@ fn overlay(ui: Ui) -> View {
             symbol,
         )),
         handles,
+        grips,
     )
         .into()
 }

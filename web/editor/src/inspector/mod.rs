@@ -21,8 +21,9 @@ pub use tools::Tool;
 
 use crate::icons::{self, Icon};
 use crate::{Editor, words};
-use pinwheel_model::types::{frame, placeable, settings, structure, variables};
-use pinwheel_model::{Asset, Edit, Id, Kind, Place, Property, Value};
+use pinwheel_geometry::Figure;
+use pinwheel_model::types::{collider, frame, placeable, settings, structure, variables};
+use pinwheel_model::{Asset, Edit, Id, Kind, Place, Property, Value, ValueKind};
 
 const NAME: Property = Property::new("name", "Name", Kind::line(""), "What it is called in lists and pointers.");
 const AXES: [Property; 3] = [
@@ -123,7 +124,9 @@ impl Editor {
     }
 
     fn asset_sections(&self, asset: &Asset) -> Vec<Section> {
-        let (general, transform, mut own) = split(asset);
+        let (general, transform, mut own) = split(asset, &asset.values());
+        // Only a placed object can name another.
+        own.retain(|row| row.kind != ValueKind::Object.picker());
         if asset.is(&variables::TYPE) {
             let help = "Forgets what this browser has saved of these variables.";
             own.push(Row::button(Field::Name, "Clear saved values", Tool::ClearSaved, help));
@@ -141,8 +144,9 @@ impl Editor {
                 (icons::of_type(asset_type), format!("{} asset", asset_type.label), asset_type.help, None, sections)
             }
             Place::Object(_) | Place::Content(_) => {
-                let asset = self.project.asset(&self.project.object(id)?.asset_id)?;
-                let (general, transform, own) = split(asset);
+                let object = self.project.object(id)?;
+                let asset = self.project.asset(&object.asset_id)?;
+                let (general, transform, own) = split(asset, &self.project.object_values(&object));
                 let position = AXES.iter().enumerate().map(|(axis, property)| Row::of(Field::Axis(axis), property));
                 let sections = vec![
                     ("", general),
@@ -216,6 +220,9 @@ impl Editor {
     }
 
     fn problem(&self, id: &Id, row: &Row, value: &Value) -> Option<String> {
+        if row.kind == Kind::Points {
+            return Some(format!("It {}.", collider::complaint(Figure::Polygon(collider::points(value)?).flaw()?)));
+        }
         let Some(shared) = self.project.asset_of(&variables::TYPE, id) else {
             return self.node_problem(id, row, value);
         };
@@ -225,8 +232,8 @@ impl Editor {
 }
 
 /// The rows of an asset's schema: the general ones, those of the transform, and the rest.
-fn split(asset: &Asset) -> (Vec<Row>, Vec<Row>, Vec<Row>) {
-    let mut rows = Row::all_of(asset.asset_type.schema);
+fn split(asset: &Asset, values: &[Value]) -> (Vec<Row>, Vec<Row>, Vec<Row>) {
+    let mut rows = Row::in_effect(asset.asset_type.schema, values);
     rows.iter_mut().filter(|row| row.is(placeable::TAGS.key)).for_each(|row| row.tools.push(Tool::Tags));
     let (enabled, rest): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.is("enabled"));
     let (transform, own) = rest.into_iter().partition(|row| TRANSFORM_KEYS.iter().any(|key| row.is(key)));

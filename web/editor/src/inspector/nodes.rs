@@ -72,7 +72,8 @@ impl Editor {
             }
             _ => vec![row],
         };
-        Row::all_of(node.spec.settings).into_iter().flat_map(rows).collect()
+        let values = Vec::from_iter(node.spec.settings.0.iter().map(|setting| setting.resolve(&[&node.values])));
+        Row::in_effect(node.spec.settings, &values).into_iter().flat_map(rows).collect()
     }
 
     /// What a node can pick, or tween.

@@ -31,6 +31,15 @@ impl Editor {
                     .collect(),
                 vec![menus::item("Edit actions…", icons::LuSettings, Command::Show(Dialog::Settings))],
             ]),
+            Kind::Layer => {
+                let layers = self.project.layers();
+                let chosen = current.as_ref().and_then(|current| layers.index(current.text()));
+                let layer = |(index, name)| option(if index == 0 { "" } else { name }).current(chosen == Some(index));
+                menus::sections([
+                    layers.names().enumerate().map(layer).collect(),
+                    vec![menus::item("Edit layers…", icons::LuSettings, Command::Show(Dialog::Settings))],
+                ])
+            }
             Kind::Reference(types) => {
                 let mut none = option("").icon(icons::LuBan);
                 if let Field::TypeOf(path) = &row.field {
@@ -40,7 +49,7 @@ impl Editor {
             }
             _ => return,
         };
-        self.open_popup(&row.label, at, !matches!(row.kind, Kind::Choice(_)), items);
+        self.open_popup(&row.label, at, !matches!(row.kind, Kind::Choice(_) | Kind::Layer), items);
     }
 
     fn reference_options(&self, field: &Field, types: &[&str], option: &dyn Fn(&str) -> MenuItem) -> Vec<MenuItem> {

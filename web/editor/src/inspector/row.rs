@@ -1,5 +1,5 @@
 use super::{Field, Tool};
-use pinwheel_model::{Kind, Property, Schema, Value};
+use pinwheel_model::{Kind, Property, Schema, Value, ValueKind};
 use std::hash::{Hash, Hasher};
 
 /// What stays the same while a row is edited. Its control is rebuilt, and loses the focus, when this changes.
@@ -69,11 +69,18 @@ impl Row {
     }
 
     pub(super) fn of(field: Field, property: &Property) -> Self {
-        Self { is_read_only: property.from_file, ..Self::new(field, property.label, property.kind, property.help) }
+        let kind = if property.kind == Kind::Object { ValueKind::Object.picker() } else { property.kind };
+        Self { is_read_only: property.from_file, ..Self::new(field, property.label, kind, property.help) }
     }
 
     pub(super) fn all_of(schema: Schema) -> Vec<Self> {
         schema.0.iter().map(|property| Self::of(Field::Property(property.key.into()), property)).collect()
+    }
+
+    /// Without those that have no effect beside these values.
+    pub(super) fn in_effect(schema: Schema, values: &[Value]) -> Vec<Self> {
+        let rows = Self::all_of(schema).into_iter().zip(schema.0);
+        rows.filter(|(_, property)| schema.applies(property.key, values)).map(|(row, _)| row).collect()
     }
 
     pub(super) fn button(field: Field, label: &str, tool: Tool, help: &'static str) -> Self {

@@ -171,6 +171,7 @@ impl Editor {
             interval: if self.tab == Tab::Scene { SCENE_INTERVAL } else { PANEL_INTERVAL },
             object_id: live.watched_object.as_ref().filter(|_| graph.is_some()).map(Id::to_string),
             graph_id: graph,
+            physics: self.shows_physics,
         };
         let watch = (std::mem::replace(&mut live.watch, watch.clone()) != watch).then_some(watch);
         if run.acknowledged >= live.last_edit && live.previewed.as_ref() != gesture {

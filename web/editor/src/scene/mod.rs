@@ -1,6 +1,7 @@
 //! The scene view, which also edits a container's template.
 
 mod objects;
+mod physics;
 mod tools;
 mod view;
 

@@ -6,15 +6,21 @@ use pinwheel_draw::Item;
 use pinwheel_geometry::{DVec2, Pose, Rect, clip_convex, degrees_of, wrap_degrees};
 use pinwheel_model::{Edit, Id, ResolvedObject};
 
-const ROTATION_STEP_DEGREES: f64 = 15.0;
+pub(super) const ROTATION_STEP_DEGREES: f64 = 15.0;
 
 impl Editor {
-    /// The one selected object, if it has a size to set.
-    pub(super) fn gizmo(&self) -> Option<(Gizmo, ResolvedObject)> {
-        let stage = self.stage();
-        let object = stage.get(self.selection.first().filter(|_| self.selection.len() == 1)?)?;
+    pub(super) fn sole_object(&self) -> Option<ResolvedObject> {
+        self.stage().get(self.selection.first().filter(|_| self.selection.len() == 1)?).cloned()
+    }
+
+    /// For the one selected object, if it can be turned; with whether it has a size to set too.
+    pub(super) fn gizmo(&self) -> Option<(Gizmo, ResolvedObject, bool)> {
+        let object = self.sole_object()?;
+        if let Some(gizmo) = self.knob_only(&object) {
+            return Some((gizmo?, object, false));
+        }
         let shape = object.asset_type.shape.filter(|shape| shape.resizable)?;
-        Some((Gizmo { rect: (shape.rect)(&object.values), pose: object.world }, object.clone()))
+        Some((Gizmo { rect: (shape.rect)(&object.values), pose: object.world }, object, true))
     }
 
     /// Symbols, then drawn objects, topmost first.
@@ -28,15 +34,18 @@ impl Editor {
         let (viewport, hits) = (self.viewport(), self.hits(pointer.stage));
         let (point, selected) =
             (viewport.to_content(pointer.stage), hits.iter().position(|id| self.selection.contains(id)));
+        if self.press_grip(pointer) {
+            return;
+        }
         if pointer.button == Button::Secondary {
             return self.open_object_menu(hits.get(selected.unwrap_or(0)), pointer.window);
         }
-        if let Some((gizmo, object)) = self.gizmo() {
+        if let Some((gizmo, object, has_size)) = self.gizmo() {
             let parent = self.stage().scene.parent_pose(&object);
             if gizmo.is_on_knob(pointer.stage, &viewport) {
                 return self.begin(pointer, Rotate { grabbed: point, object, parent });
             }
-            if let Some(sides) = gizmo.handle_at(pointer.stage, &viewport) {
+            if let Some(sides) = gizmo.handle_at(pointer.stage, &viewport).filter(|_| has_size) {
                 return self.begin(pointer, Resize { gizmo, sides, object, parent });
             }
         }

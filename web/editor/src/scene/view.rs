@@ -1,3 +1,4 @@
+use super::physics::is_sketched;
 use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT, Symbol};
 use crate::{Editor, icons};
 use pinwheel_draw::{DrawList, Item};
@@ -97,7 +98,8 @@ impl Editor {
             });
         }
         let mut crowd = Vec::new();
-        for (index, object) in stage.scene.objects.iter().enumerate() {
+        self.sketch_physics(&mut overlay);
+        for (index, object) in stage.scene.objects.iter().enumerate().filter(|(_, object)| !is_sketched(object)) {
             let outline =
                 object.asset_type.shape.filter(|_| object.active).and_then(|shape| (shape.outline)(&object.values));
             let outline = outline.map(|outline| Pen::Outline { color: outline.color, dashed: outline.dashed });
@@ -122,8 +124,8 @@ impl Editor {
         if let Some(bounds) = Rect::around(crowd) {
             overlay.outline(on_screen(bounds.corners()), Pen::Selected);
         }
-        if let Some((gizmo, _)) = self.gizmo() {
-            overlay.handles = gizmo.shown_handles(&viewport);
+        if let Some((gizmo, _, has_size)) = self.gizmo() {
+            overlay.handles.extend(gizmo.shown_handles(&viewport).into_iter().filter(|_| has_size));
             overlay.line(gizmo.knob(&viewport), Pen::Selected);
             overlay.knob = Some(gizmo.knob(&viewport)[1]);
         }

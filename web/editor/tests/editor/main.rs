@@ -15,6 +15,7 @@ mod hierarchy;
 mod node_rows;
 mod outbox;
 mod panel;
+mod physics;
 mod popups;
 mod random_input;
 mod scene;
