@@ -155,3 +155,24 @@ async fn the_game_tab_shows_colliders_contacts_and_rays_on_request() {
     user.click(SWITCH).await;
     user.expect_pixels(&[(at(-200, 0), BACKGROUND), (at(0, 92), RED)]).await;
 }
+
+#[tokio::test]
+async fn collide_with_solids_gives_move_its_outputs_and_stops_it_flush() {
+    let (mut game, _) = yard();
+    let hero = add_box(&mut game, "Hero", GREEN, [-150.0, -100.0]);
+    game.object(&collider::TYPE, "Shape", Some(&hero), [0.0; 2], &[]);
+    let fall = game.behavior("Fall", "up = on_update; m = move dy:70; up > m");
+    game.place(&fall, Some(&hero), [0.0; 2]);
+    let user = User::editing(game).await;
+    user.double_click(&asset("Fall")).await;
+    user.click(".node[aria-label=Move] header").await;
+    user.expect_count("#field-slopeLimit", 0).await;
+    user.click("#field-collide").await;
+    user.expect_count("#field-slopeLimit", 1).await;
+    user.expect_count(".node[aria-label=Move] [data-port='$grounded']", 1).await;
+    user.keep_screenshot("move").await;
+    user.click("button|Play").await;
+    user.step(9).await;
+    let at = user.view().await;
+    user.expect_extent(GREEN, at(-182, 36), at(-118, 100), 1.0).await;
+}

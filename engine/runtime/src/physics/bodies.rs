@@ -27,6 +27,8 @@ pub(super) struct Body {
     pub rigidbody: Handle,
     /// How many bodies there are above it.
     pub depth: usize,
+    /// Kept here so that a step need not look into Rapier for each body.
+    is_kinematic: bool,
     /// The velocity that logic gave a kinematic body.
     pub glide: Motion,
     /// The impulse of the forces that the next steps have to apply.
@@ -125,11 +127,24 @@ impl Physics {
             let mut simulated = RigidBodyBuilder::dynamic().pose(seen).build();
             configure(&mut simulated, values);
             let rapier = self.rapier.insert_body(simulated);
-            let body = Body { rapier, rigidbody, depth: 0, glide, push, agreed, cuts, path, seen, is_placed: false };
+            let body = Body {
+                rapier,
+                rigidbody,
+                depth: 0,
+                is_kinematic: false,
+                glide,
+                push,
+                agreed,
+                cuts,
+                path,
+                seen,
+                is_placed: false,
+            };
             self.bodies.insert(owner, body);
         } else if has_new_values {
             configure(&mut self.rapier.bodies[self.bodies[&owner].rapier], values);
         }
+        self.bodies.entry(owner).and_modify(|body| body.is_kinematic = self.rapier.bodies[body.rapier].is_kinematic());
         self.follow_body_pose(objects, owner);
     }
 
@@ -219,7 +234,8 @@ impl Physics {
     pub(super) fn glide(&mut self, objects: &mut Objects, seconds: f64) {
         for (&owner, body) in self.bodies.iter().filter(|(_, body)| body.glide != Motion::default()) {
             if self.rapier.bodies[body.rapier].is_kinematic() {
-                put(objects, owner, Motion::at(&pose_of(objects, owner)).plus(body.glide, seconds));
+                let now = Motion::at(&pose_of(objects, owner));
+                put(objects, owner, now, now.plus(body.glide, seconds));
                 objects.note_move(owner);
             }
         }
@@ -230,15 +246,18 @@ impl Physics {
     pub(super) fn prepare_bodies(&mut self, steps_left: u32) {
         let share = 1.0 / f64::from(steps_left);
         for body in self.bodies.values_mut() {
+            if !body.is_kinematic && body.push == Motion::default() {
+                continue;
+            }
             let simulated = &self.rapier.bodies[body.rapier];
-            if simulated.is_kinematic() {
+            if body.is_kinematic {
                 let now = Motion { linear: to_units(simulated.translation()), angular: degrees(simulated.rotation()) };
                 let goal = Motion::at(&body.agreed);
                 let next = goal.plus(goal.since(now), share - 1.0).isometry();
                 if next != *simulated.position() {
                     self.rapier.bodies[body.rapier].set_next_kinematic_position(next);
                 }
-            } else if body.push != Motion::default() {
+            } else {
                 let portion = Motion::default().plus(body.push, share);
                 let effect = effect_of(portion, simulated);
                 let bearable = (MAX_SPEED / effect.linear.length()).min(MAX_SPIN / effect.angular.abs()).min(1.0);
@@ -280,8 +299,9 @@ impl Physics {
             let place = if share == 1.0 { to } else { from.plus(to.since(from), share) };
             if body.depth > 0 && !simulated[body.rapier].is_dynamic() {
                 objects.note_move(owner);
-            } else if body.depth > 0 || (place != Motion::at(&body.agreed) && simulated[body.rapier].is_dynamic()) {
-                put(objects, owner, place);
+            } else if body.depth > 0 || from != to {
+                let now = if body.depth == 0 { body.agreed } else { pose_of(objects, owner) };
+                put(objects, owner, Motion::at(&now), place);
                 let before = std::mem::replace(&mut body.agreed, pose_of(objects, owner));
                 body.is_placed &= before == body.agreed;
                 self.is_space_current &= body.is_placed;
@@ -296,11 +316,14 @@ impl Physics {
     }
 }
 
-/// Gives an object the local position and rotation that put it at a place in the world.
-fn put(objects: &mut Objects, index: u32, place: Motion) {
-    let parent = objects.parents[index as usize].map_or(Pose::IDENTITY, |parent| pose_of(objects, parent));
-    let (local, transform) = (objects.positions[index as usize].truncate(), objects.transforms[index as usize]);
-    let now = parent.child(local, transform);
-    let turn = wrap_degrees(place.angular - now.degrees()) * if parent.flipped { -1.0 } else { 1.0 };
-    objects.settle(index, local + parent.local_vector(place.linear - now.position), turn);
+/// Gives an object the local position and rotation that take it from one place in the world to another.
+fn put(objects: &mut Objects, index: u32, from: Motion, to: Motion) {
+    let mut way = to.since(from);
+    if let Some(parent) = objects.parents[index as usize].map(|parent| pose_of(objects, parent)) {
+        way = Motion {
+            linear: parent.local_vector(way.linear),
+            angular: if parent.flipped { -way.angular } else { way.angular },
+        };
+    }
+    objects.settle(index, objects.positions[index as usize].truncate() + way.linear, way.angular);
 }

@@ -6,7 +6,7 @@ use super::units::to_units;
 use crate::TICK_SECONDS;
 use crate::objects::Objects;
 use pinwheel_collision::Space;
-use pinwheel_geometry::DVec2;
+use pinwheel_geometry::{DVec2, Rect};
 use pinwheel_model::Handle;
 use rapier2d::prelude::{ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags};
 use std::collections::{BTreeMap, BTreeSet};
@@ -52,7 +52,12 @@ impl PhysicsHooks for Hooks<'_> {
         let part = [contact.manifold.subshape1, contact.manifold.subshape2][ground] as usize;
         let Some(piece) = self.space.get(ground_key).and_then(|ground| ground.shape.pieces.get(part)) else { return };
         let normal = contact.normal.as_dvec2() * [1.0, -1.0][ground];
-        let centre = to_units(sides[1 - ground].compute_aabb().center());
+        let bounds = sides[1 - ground].compute_aabb();
+        let (near, centre) =
+            (Rect::between(to_units(bounds.mins), to_units(bounds.maxs)).grown(MARGIN), to_units(bounds.center()));
+        if !piece.points.iter().any(|&corner| near.contains(corner)) {
+            return;
+        }
         if self
             .space
             .seam(piece, normal, centre, |key, _| is_ground(self.colliders, key, body_key, self.space))
@@ -129,7 +134,7 @@ impl Physics {
     /// The pairs in which a brisk body is about to pass over a seam.
     fn skims(&mut self, objects: &Objects) -> BTreeSet<[u32; 2]> {
         let is_brisk = |body: &rapier2d::prelude::RigidBody| {
-            body.is_dynamic() && to_units(body.linvel()).length() * TICK_SECONDS > BRISK
+            (to_units(body.linvel()) * TICK_SECONDS).length_squared() > BRISK * BRISK && body.is_dynamic()
         };
         let brisk =
             self.rapier.active_bodies().filter(|(_, body)| is_brisk(body)).flat_map(|(_, body)| body.colliders());

@@ -65,7 +65,12 @@ pub(crate) struct Physics {
 }
 
 fn pose_of(objects: &Objects, index: u32) -> Pose {
-    units::sane(objects.world_pose(index))
+    let slot = index as usize;
+    units::sane(match (objects.parents[slot], objects.transforms[slot]) {
+        // Composing with the identity would take the sine a second time, for every body in every step.
+        (None, Some(transform)) => transform.at(objects.positions[slot].truncate()),
+        _ => objects.world_pose(index),
+    })
 }
 
 impl Physics {

@@ -52,9 +52,12 @@ pub(super) fn of_settings(project: &Project, node: &Node) -> Option<Chip> {
         match setting.kind {
             _ if setting.key == "value" => Some(chip),
             Kind::Names => None,
+            Kind::Boolean { .. } if !value.is_on() => {
+                is_changed.then(|| Chip::plain(&format!("{} off", setting.label)))
+            }
             Kind::Boolean { .. } => is_changed.then(|| Chip::plain(setting.label)),
             Kind::Number { .. } => is_changed.then(|| Chip::plain(&format!("{} {}", setting.label, chip.text))),
-            Kind::Reference(_) => is_changed.then_some(chip),
+            Kind::Reference(_) | Kind::Layers => is_changed.then_some(chip),
             Kind::Choice(_) => (index == 0 || is_changed).then_some(chip),
             _ => Some(chip),
         }
