@@ -97,6 +97,8 @@ async fn a_graph_edit_takes_effect_at_once_and_is_offered_after_stop() {
     assert_eq!(saved_dy().await, 0.0);
 
     play_and_edit().await;
+    user.click("button|Play").await;
+    user.click("button|Stop").await;
     user.click("button|Keep changes").await;
     user.expect_count(".offer", 0).await;
     assert_eq!(saved_dy().await, 3.0);

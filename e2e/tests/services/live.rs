@@ -94,3 +94,23 @@ async fn stop_game_ends_the_session_with_what_was_saved_and_a_runaway_ends_no_ot
     };
     assert_eq!((last.error, last_saved), (None, Some(saved(5))));
 }
+
+#[tokio::test]
+async fn an_edit_to_an_asset_undoes_after_an_object_that_it_touched_has_gone() {
+    let (service, _store) = service(&[]).await;
+    let (project, _) = project(
+        "var age:0; up = on_update; v = variables picks:age sets:age $age:1; up > v; k = on_key_down; d = destroy; k > d",
+    );
+    let (game, logic) = (start(&service, &project, Clock::Manual).await, project.named("Logic"));
+    game.step(1).await.unwrap();
+    edit(
+        &game,
+        Kind::EditJson(json!(Edit::RemoveVariable { id: logic.clone(), path: vec!["age".into()] }).to_string()),
+    )
+    .await
+    .unwrap();
+    game.input(crate::fixtures::key("Space", 1.0), 0).await.unwrap();
+    game.step(1).await.unwrap();
+    edit(&game, Kind::Undo(true)).await.unwrap();
+    edit(&game, Kind::EditJson(json!(Edit::set(&logic, "age", 5)).to_string())).await.unwrap();
+}

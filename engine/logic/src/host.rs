@@ -125,6 +125,8 @@ pub trait Game {
     fn request(&mut self, request: Request);
     /// From 0 up to, but not including, 1.
     fn random(&mut self) -> f64;
+    /// Counts values that were made or looked through. Fails if the tick has done too much, or the run holds too much.
+    fn spend(&mut self, effort: u64) -> Result<()>;
     fn log(&mut self, text: String);
     fn warn(&mut self, warning: Error);
 

@@ -77,11 +77,28 @@ impl Event {
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
     pub event: Event,
+    /// For On event, a digest of the name that it waits for; otherwise 0.
+    pub topic: u32,
     /// Lower runs first within one kind of event.
     pub order: i32,
     /// The node itself decides whether it fires, and is asked again until it declines.
     pub is_polled: bool,
     pub(crate) start: Index,
+    pub(crate) node: Index,
+}
+
+impl Entry {
+    /// Two names may share one, so the node still compares them.
+    pub fn topic_of(name: &str) -> u32 {
+        name.bytes().fold(0, |topic: u32, byte| topic.wrapping_mul(31).wrapping_add(byte.into()))
+    }
+}
+
+impl Program {
+    /// Puts an error on an event node.
+    pub fn blame(&self, entry: Entry, error: Error) -> Error {
+        self.nodes[entry.node as usize].blame(error)
+    }
 }
 
 /// One value that each instance keeps between ticks: a variable, or what a node remembers.

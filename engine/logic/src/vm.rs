@@ -9,6 +9,11 @@ const MAX_DEPTH: u32 = 1000;
 /// Steps alone do not bound a pulse's time, as each may copy a long list.
 const MAX_WORK: u64 = 50_000_000;
 
+const EFFORT_OF_A_STEP: u64 = 10;
+/// The host hears of a long pulse as it goes, and never of a short one.
+const REPORT_EVERY: u64 = 10_000;
+const UNREPORTED_EFFORT: u64 = 500;
+
 /// Working memory for one program. No value in it outlives a pulse, so all instances share it and no snapshot holds it.
 #[derive(Debug, Default)]
 pub struct Machine {
@@ -28,6 +33,7 @@ pub struct Machine {
 struct Return {
     to: usize,
     depth: u32,
+    entered_by: usize,
     ends_call: bool,
 }
 
@@ -78,6 +84,7 @@ impl Machine {
 
         let blame = |node: Index| move |error| program.nodes[node as usize].blame(error);
         let (mut next, mut steps, mut depth) = (pulse.entry.start as usize, 0, 0);
+        let (mut at, mut reported) = (pulse.entry.node, 0);
         loop {
             let op = &program.ops[next];
             next += 1;
@@ -151,6 +158,7 @@ impl Machine {
                 Op::SetProperty(access) => {
                     let PropertyAccess { node, target, key, value } = &**access;
                     let value = call.read(*value);
+                    call.work += u64::from(value.weight() - 1);
                     let warnings = call.object_in(*target).map(|target| call.host.set_property(target, key, &value));
                     warnings.into_iter().flatten().map(blame(*node)).for_each(|warning| call.host.warn(warning));
                 }
@@ -169,27 +177,38 @@ impl Machine {
                 }
                 Op::Jump(target) | Op::Visit(target) | Op::Call(target) => {
                     if !matches!(op, Op::Jump(_)) {
-                        returns.push(Return { to: next, depth, ends_call: matches!(op, Op::Call(_)) });
+                        returns.push(Return {
+                            to: next,
+                            depth,
+                            entered_by: call.entered_by,
+                            ends_call: matches!(op, Op::Call(_)),
+                        });
                     }
                     let Target { node, input, start } = *target;
                     (next, steps, depth, call.entered_by) = (start as usize, steps + 1, depth + 1, input as usize);
-                    if steps > MAX_STEPS || depth > MAX_DEPTH || call.work > MAX_WORK {
-                        return Err(blame(node)(runaway(steps, depth)));
+                    at = node;
+                    if depth > MAX_DEPTH || steps > MAX_STEPS || call.effort(steps) > reported + REPORT_EVERY {
+                        call.check_limits(steps, depth, &mut reported).map_err(blame(node))?;
                     }
                 }
                 Op::Again { to, node } => {
                     // A round with a body has been counted by the edge into that.
                     (next, call.work) = (*to as usize, call.work + MAX_WORK / u64::from(10 * MAX_STEPS));
-                    if call.work > MAX_WORK {
-                        return Err(blame(*node)(runaway(steps, depth)));
+                    if call.effort(steps) > reported + REPORT_EVERY {
+                        call.check_limits(steps, depth, &mut reported).map_err(blame(*node))?;
                     }
                 }
                 Op::Return | Op::End => {
                     if matches!(op, Op::Return) {
                         returns.truncate(returns.iter().rposition(|resume| resume.ends_call).map_or(0, |at| at + 1));
                     }
-                    let Some(resume) = returns.pop() else { return Ok(true) };
-                    (next, depth) = (resume.to, resume.depth);
+                    let Some(resume) = returns.pop() else {
+                        if steps > 0 && call.effort(steps) > reported + UNREPORTED_EFFORT {
+                            call.host.spend(call.effort(steps) - reported).map_err(blame(at))?;
+                        }
+                        return Ok(true);
+                    };
+                    (next, depth, call.entered_by) = (resume.to, resume.depth, resume.entered_by);
                 }
                 Op::Fail(error) => return Err((**error).clone()),
 
@@ -206,6 +225,19 @@ impl Machine {
 }
 
 impl Call<'_> {
+    fn effort(&self, steps: u32) -> u64 {
+        self.work + u64::from(steps) * EFFORT_OF_A_STEP
+    }
+
+    #[cold]
+    fn check_limits(&mut self, steps: u32, depth: u32, reported: &mut u64) -> Result<()> {
+        if steps > MAX_STEPS || depth > MAX_DEPTH || self.work > MAX_WORK {
+            return Err(runaway(steps, depth));
+        }
+        let effort = self.effort(steps);
+        self.host.spend(effort - std::mem::replace(reported, effort))
+    }
+
     fn finish_building(&mut self, value: Value) -> Result<()> {
         if let Some(excess) = value.excess() {
             return Err(Error::new(Code::Limit, excess));

@@ -47,6 +47,7 @@ pub(crate) struct State {
     pub tweens: Tweens,
     pub input: InputState,
     pub physics: Physics,
+    pub uncounted_effort: u64,
     pub was_edited: bool,
     pub has_ended: bool,
 }
@@ -82,6 +83,7 @@ impl World {
             tweens: Tweens::default(),
             input: InputState::default(),
             physics: Physics::default(),
+            uncounted_effort: 0,
             was_edited: false,
             has_ended: false,
         };
@@ -174,6 +176,7 @@ impl World {
         behaviors.runner.dt = scale * TICK_SECONDS;
         context.state.input.begin_tick(&context.scratch.actions);
         context.scratch.signals.begin_tick();
+        context.scratch.tick_effort = 0;
         context.scratch.casts.iter_mut().for_each(Vec::clear);
         behaviors.begin_tick(context)?;
 

@@ -28,11 +28,13 @@ impl Step {
 
     /// The objects of a scene that has been left are gone, even if a scene with the same ids runs now.
     fn remainder(self, world: &World) -> Option<LiveEdit> {
-        let lasting = self.edit.lasting.clone();
-        match self.scenes_entered == world.scenes_entered() {
-            true => Some(self.edit),
-            false => (!lasting.is_empty()).then(|| LiveEdit { running: lasting.clone(), lasting }),
-        }
+        if self.scenes_entered == world.scenes_entered() { Some(self.edit) } else { self.for_assets() }
+    }
+
+    /// What is left of it if the running objects that it names are gone.
+    fn for_assets(&self) -> Option<LiveEdit> {
+        let lasting = &self.edit.lasting;
+        (!lasting.is_empty()).then(|| LiveEdit { running: lasting.clone(), lasting: lasting.clone() })
     }
 }
 
@@ -77,7 +79,9 @@ impl History {
             self.edit(world, Edit::batch([]), false)?;
         }
         let step = step.ok_or_else(|| Error::new(Code::EditRefused, format!("There is nothing to {verb}.")))?;
-        let opposite = step.remainder(world).and_then(|edit| self.apply(world, edit).ok());
+        let for_assets = step.for_assets();
+        let opposite =
+            step.remainder(world).into_iter().chain(for_assets).find_map(|edit| self.apply(world, edit).ok());
         let skipped = || Error::new(Code::EntityStale, format!("Skipped one {verb} step: what it changed is gone."));
         opposite.map(|edit| Step::new(world, edit)).ok_or_else(skipped)
     }

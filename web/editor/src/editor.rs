@@ -59,6 +59,8 @@ pub struct Editor {
     /// What the last run's edits did to assets, and the same as one edit for as long as it is on offer.
     pub(crate) last_run_changes: Option<crate::run::Changes>,
     pub(crate) offered_changes: Option<pinwheel_model::Edit>,
+    /// From runs before it, whose offer got no answer.
+    pub(crate) earlier_offers: Vec<pinwheel_model::Edit>,
     pub game_scale: GameScale,
     /// Whether the Game tab draws colliders, joints, contacts and rays.
     pub shows_physics: bool,
@@ -140,6 +142,7 @@ impl Editor {
             run: None,
             last_run_changes: None,
             offered_changes: None,
+            earlier_offers: Vec::new(),
             game_scale: GameScale::Auto,
             shows_physics: false,
             manual_clock: false,

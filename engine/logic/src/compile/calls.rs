@@ -46,7 +46,9 @@ impl<'a> Compiler<'a> {
         }
         let (callee, nothing) = (&frame.callees[&node], self.allocate(PortKind::Any, Value::Null));
         let arguments = self.copies(frame, node, &callee.arguments);
-        self.program.ops.extend(callee.stale.iter().map(|&to| Op::Copy { from: nothing, to }).chain(arguments));
+        // An argument may be this call's own last result.
+        let stale = callee.stale.iter().filter(|stale| callee.arguments.iter().all(|(_, argument)| argument != *stale));
+        self.program.ops.extend(arguments.into_iter().chain(stale.map(|&to| Op::Copy { from: nothing, to })));
         self.program.ops.extend(callee.fresh_cells.iter().copied().map(Op::ResetCell));
         self.push(Op::ClearCache { frame: callee.frame });
         self.push(Op::Call(Target { node: callee.entry, input: 0, start: 0 }));

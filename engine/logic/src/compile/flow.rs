@@ -5,7 +5,7 @@ use crate::Event;
 use crate::call::Call;
 use crate::nodes::{Body, MACHINE_PORT, resume};
 use crate::program::{Entry, Index, Op, Register, Target};
-use pinwheel_model::{PortKind, Result, Value};
+use pinwheel_model::{Code, Error, PortKind, Result, Value};
 
 impl<'a> Compiler<'a> {
     pub(super) fn emit_step(&mut self, frame: &mut Frame<'a>, node: usize) {
@@ -49,9 +49,11 @@ impl<'a> Compiler<'a> {
     }
 
     fn add_entry(&mut self, frame: &Frame, node: usize, event: Event, is_polled: bool, start: Index) {
-        let node = frame.wiring.nodes[node];
+        let (number, node) = (frame.number(node), frame.wiring.nodes[node]);
         let order = node.value("order").map_or(0, |order| order.number() as i32);
-        self.program.entries.push(Entry { event, order, is_polled, start });
+        let name = node.value("name").filter(|_| event == Event::Custom);
+        let topic = name.map_or(0, |name| Entry::topic_of(name.text()));
+        self.program.entries.push(Entry { event, topic, order, is_polled, start, node: number });
         self.program.machines.extend((event == Event::StateEntered).then(|| node.text(MACHINE_PORT).into()));
     }
 
@@ -87,6 +89,10 @@ impl<'a> Compiler<'a> {
     fn emit_latent(&mut self, frame: &Frame, node: usize, run: fn(&mut Call) -> Result<()>) {
         let (site, exits) = (self.site(frame, node), frame.exits(node));
         let (now, later) = exits.split_at(exits.len() - 1);
+        if frame.caller.is_some() && frame.wiring.successors[node][later[0]].is_some() {
+            let error = Error::new(Code::GraphInvalid, "A called behavior cannot go on later, as a call is one step.");
+            return self.fail(frame, node, error.hint("Wait in the caller, or use Send event."));
+        }
         self.push(Op::Act(run, site));
         self.emit_last_exit(frame, node, now.first().copied());
 
@@ -106,6 +112,12 @@ impl<'a> Compiler<'a> {
         let [zero, round] = [(); 2].map(|()| self.allocate(PortKind::Number, Value::Null));
         self.program.ops.extend([Op::Copy { from, to: held }, Op::Copy { from: zero, to: round }]);
 
+        // `break` may depend on the loop's own outputs, and must not see those of its last run.
+        let outputs = frame.wiring.ports[node].outputs.iter().zip(&frame.outputs[node]);
+        let nothing = self.allocate(PortKind::Any, Value::Null);
+        self.program.ops.extend(
+            outputs.filter(|(port, _)| port.kind != PortKind::Exec).map(|(_, &to)| Op::Copy { from: nothing, to }),
+        );
         let head = self.next_op();
         self.push(Op::ClearCache { frame: frame.index });
         self.emit_needs(frame, node, FIRST + 1..input_count);

@@ -1,6 +1,6 @@
 use super::Compiler;
 use super::calls::{Callee, Caller};
-use crate::nodes::{Body, definition_of};
+use crate::nodes::{Body, callee_of, definition_of};
 use crate::program::{Cell, DT_REGISTER, Index, NodeName, Register};
 use pinwheel_model::{Asset, Kind, PortKind, Scope, Value, Wiring};
 use std::collections::BTreeMap;
@@ -32,7 +32,9 @@ impl<'a> Compiler<'a> {
         let (index, first_node, first_cell) =
             (program.frames as Index, program.nodes.len() as Index, program.cells.len() as Index);
         program.frames += 1;
-        program.sources.insert(asset.id.clone());
+        // Also a callee that turns out to be unusable, since an edit may mend it.
+        let callees = wiring.nodes.iter().filter_map(|node| callee_of(self.project, node));
+        program.sources.extend(callees.chain([asset]).map(|source| source.id.clone()));
         let name = |node: &&pinwheel_model::Node| NodeName {
             asset: asset.id.clone(),
             asset_name: asset.name.clone(),

@@ -2,7 +2,7 @@
 
 use super::Edit;
 use crate::graph::{PICKS, SETS};
-use crate::types::behavior;
+use crate::types::{behavior, variables};
 use crate::{Bag, Fields, Id, InstanceEdit, Node, Project, Scope, Value, ValueKind, Variable, variable};
 
 /// The settings of a node that names one property of an object, as Tween does.
@@ -25,6 +25,14 @@ impl Renaming<'_> {
             (variables != declared).then(|| Edit::Declare { id: id.clone(), variables })
         };
         let mut edits: Vec<_> = self.project.declarations().filter_map(declare).collect();
+        // In a run. A shared value can only be set under its declaration, which holds for undoing too.
+        for asset in self.project.assets_of(&variables::TYPE) {
+            let renamed = self.in_bag(&asset.variables, &asset.properties);
+            let changed = asset.properties.iter().filter(|(key, value)| renamed.get(*key) != Some(value));
+            edits.splice(0..0, changed.map(|(key, _)| Edit::reset(&asset.id, key)));
+            let new = renamed.into_iter().filter(|(key, value)| asset.properties.get(key) != Some(value));
+            edits.extend(new.map(|(key, value)| Edit::set(&asset.id, &key, value)));
+        }
         for asset in self.project.assets() {
             for object in asset.objects.all() {
                 let overrides = self.in_bag(&self.project.assets[&object.asset_id].variables, &object.overrides);

@@ -95,7 +95,13 @@ impl Behaviors {
                 context.enter_start_state(machine, state_machine::is_local(machine).then_some(holder))?;
             }
         }
-        self.announce(context, Event::Start, &new, |status| status.is_active, |status| status.has_started = true)
+        self.announce(context, Event::Start, &new, |status| status.is_active, |status| status.has_started = true)?;
+        // One that was switched off before its turn enters its start states when it really starts.
+        let objects = &mut context.state.objects;
+        for index in new.into_iter().filter(|&index| !objects.statuses[index as usize].has_started) {
+            objects.instances[index as usize].states.clear();
+        }
+        Ok(())
     }
 
     /// One step of the lifecycle. It is `noted` for each behavior that `hears` it, with a node for it or without.

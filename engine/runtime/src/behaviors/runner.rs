@@ -5,7 +5,7 @@ use crate::host::Context;
 use crate::objects::Status;
 use pinwheel_logic::{Entry, Event, Pulse};
 use pinwheel_model::types::behavior;
-use pinwheel_model::{Handle, Result};
+use pinwheel_model::{Error, Handle, Result};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(crate) struct Listener {
 }
 
 impl Runner {
-    /// Of those `objects` that are behaviors: by event, then Order, then the order given, then node creation order.
+    /// Of those `objects` that are behaviors: by event and topic, then Order, then the order given, then node creation order.
     pub fn listeners(
         &mut self,
         context: &mut Context,
@@ -46,8 +46,12 @@ impl Runner {
             let entries = program.entries.iter().filter(|entry| wanted(entry.event));
             listeners.extend(entries.map(|&entry| Listener { behavior, entry, compiled: compiled as u32 }));
         }
-        listeners.sort_by_key(|listener| (listener.entry.event, listener.entry.order));
+        listeners.sort_by_key(|listener| (listener.entry.event, listener.entry.topic, listener.entry.order));
         listeners
+    }
+
+    pub fn blame(&self, listener: Listener, error: Error) -> Error {
+        self.programs.compiled[listener.compiled as usize].program.blame(listener.entry, error)
     }
 
     /// Fires as often as the node says, for as long as the instance `hears`.

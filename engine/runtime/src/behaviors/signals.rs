@@ -3,9 +3,9 @@
 use super::{Behaviors, Listener};
 use crate::host::Context;
 use crate::objects::Life;
-use pinwheel_logic::{Event, Signal};
+use pinwheel_logic::{Entry, Event, Signal};
 use pinwheel_model::types::state_machine::{self, start_state};
-use pinwheel_model::{Asset, Code, Error, Handle, Result};
+use pinwheel_model::{Asset, Code, Error, Handle, Result, Value};
 use std::collections::VecDeque;
 
 const MAX_CHAIN: u32 = 1000;
@@ -43,6 +43,12 @@ impl Signals {
         }
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.queue
+            .iter()
+            .filter_map(|(signal, _)| if let Signal::Custom { value, .. } = signal { Some(value) } else { None })
+    }
+
     pub fn current(&self) -> Option<&Signal> {
         self.current.as_ref().map(|(signal, _)| signal)
     }
@@ -75,10 +81,9 @@ impl Behaviors {
     pub(super) fn deliver_signals(&mut self, context: &mut Context) -> Result<()> {
         while let Some(next) = context.scratch.signals.queue.pop_front() {
             let listeners = self.audience(context, &next.0);
-            // Leaves room for the listeners of one more signal, so that the error can name the node that sends it.
             context.scratch.signals.deliveries += listeners.len();
-            if context.scratch.signals.deliveries > 2 * MAX_DELIVERIES {
-                return context.scratch.signals.check_deliveries();
+            if let (Some(first), Err(error)) = (listeners.first(), context.scratch.signals.check_deliveries()) {
+                return Err(self.runner.blame(*first, error));
             }
             context.scratch.signals.current = Some(next);
             for listener in listeners {
@@ -95,9 +100,14 @@ impl Behaviors {
             Signal::State { holder, .. } => (Event::StateExited, holder),
             Signal::Custom { target, .. } => (Event::Custom, target),
         };
+        let topic = if let Signal::Custom { name, .. } = signal { Entry::topic_of(name) } else { 0 };
+        let about_it = |listeners: &[Listener]| {
+            let from = &listeners[listeners.partition_point(|listener| listener.entry.topic < topic)..];
+            from[..from.partition_point(|listener| listener.entry.topic == topic)].to_vec()
+        };
         let objects = &context.state.objects;
         let behaviors = match addressee {
-            None => return self.listeners[self.range_of(event)].to_vec(),
+            None => return about_it(&self.listeners[self.range_of(event)]),
             Some(gone) if !objects.is_alive(gone) => Vec::new(),
             Some(holder) if event != Event::Custom => vec![holder.index],
             Some(target) => objects.subtree(target.index),
@@ -106,6 +116,6 @@ impl Behaviors {
             .into_iter()
             .filter(|index| objects.statuses[*index as usize].life == Life::Alive)
             .collect::<Vec<_>>();
-        self.runner.listeners(context, &alive, |kind| kind == event)
+        about_it(&self.runner.listeners(context, &alive, |kind| kind == event))
     }
 }

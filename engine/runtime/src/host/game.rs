@@ -50,6 +50,10 @@ impl Game for Context<'_> {
         (self.state.random.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    fn spend(&mut self, effort: u64) -> Result<()> {
+        self.charge(effort)
+    }
+
     fn log(&mut self, text: String) {
         self.scratch.console.log(self.state.tick, text);
     }

@@ -1,5 +1,6 @@
 //! The world during a tick, as logic sees it.
 
+mod budget;
 mod controls;
 mod game;
 mod physics;
@@ -30,6 +31,7 @@ pub(crate) struct Scratch {
     /// The active camera, with the structure version at which it was looked up.
     pub camera: std::cell::Cell<Option<(u64, Option<u32>)>>,
     pub signals: Signals,
+    pub tick_effort: u64,
     pub request: Option<Request>,
     /// The queries of this tick, while somebody looks at physics.
     pub casts: Option<Vec<crate::physics::Cast>>,

@@ -6,28 +6,8 @@ use crate::objects::{Life, Record, brought_to_life, live_values};
 use crate::shared::Shared;
 use pinwheel_logic::Cell;
 use pinwheel_model::types::{behavior, placeable, scene, variables};
-use pinwheel_model::{Asset, Handle, Id, Project, ResolvedScene, Result, Value, Variable};
+use pinwheel_model::{Asset, Handle, Id, Object, Project, ResolvedScene, Result, Value, Variable};
 use std::{collections::BTreeMap, sync::Arc};
-
-/// The running copy before and after the edit.
-#[derive(Clone, Copy)]
-struct Versions<'a> {
-    before: &'a Project,
-    after: &'a Project,
-}
-
-impl Versions<'_> {
-    /// What a variable of an asset or of an object holds now, if the edit changed what it shows.
-    fn changed(self, asset: &Asset, object: Option<&Id>, variable: &Variable) -> Option<Value> {
-        let shown = |project: &Project| {
-            let asset = project.asset(&asset.id)?;
-            let variable = pinwheel_model::variable::find(&asset.variables, &variable.name)?;
-            let object = object.map_or(Some(None), |id| project.object(id).map(Some))?;
-            Some(project.variable_value(asset, object.as_deref(), variable))
-        };
-        shown(self.after).filter(|new| shown(self.before).as_ref() != Some(new))
-    }
-}
 
 impl World {
     pub(super) fn take_over(&mut self, before: &Project, after: &Project, document: Project) -> Result<()> {
@@ -36,7 +16,7 @@ impl World {
         self.follow_programs(&old);
         let (_, mut context) = self.split();
         let handles = context.follow_objects(after)?;
-        context.follow_variables(&old, Versions { before, after }, &handles);
+        context.follow_variables(after, &handles);
         let gravity = |project: &Project| {
             project.asset(&context.state.scene).map(|scene| placeable::pair(&scene.values(), scene::GRAVITY))
         };
@@ -65,13 +45,19 @@ impl World {
             let Some(program) = programs.of(&self.project, asset).filter(|program| program.cells != *old_cells) else {
                 continue;
             };
-            let carried = |new: &Cell| {
-                let (old, value) = old_cells.iter().zip(&objects.cells[index]).find(|(old, _)| old.key == new.key)?;
+            let carried = |(place, new): (usize, &Cell)| {
+                // A variable that has taken the place of one that is gone has been renamed.
+                let is_gone =
+                    |old: &Cell| old.key.contains('$') && program.cells.iter().all(|cell| cell.key != old.key);
+                let renamed = || (new.key.contains('$') && old_cells.get(place).is_some_and(is_gone)).then_some(place);
+                let was_at = old_cells.iter().position(|old| old.key == new.key).or_else(renamed)?;
+                let (old, value) = (&old_cells[was_at], objects.cells[index].get(was_at)?);
                 (*value != old.initial && (new.initial == Value::Null || old.initial.kind() == new.initial.kind()))
                     .then(|| value.clone())
             };
-            let values =
-                Vec::from_iter(program.cells.iter().map(|cell| carried(cell).unwrap_or_else(|| cell.initial.clone())));
+            let values = Vec::from_iter(
+                program.cells.iter().enumerate().map(|cell| carried(cell).unwrap_or_else(|| cell.1.initial.clone())),
+            );
             objects.cells.replace(index, values);
         }
         self.behaviors.invalidate();
@@ -125,34 +111,30 @@ impl Context<'_> {
         Ok(handles)
     }
 
-    fn follow_variables(&mut self, old: &Project, versions: Versions, handles: &BTreeMap<Id, Handle>) {
+    fn follow_variables(&mut self, after: &Project, handles: &BTreeMap<Id, Handle>) {
         let (project, state) = (self.project, &mut *self.state);
-        let alive = |value: Value| brought_to_life(&value, &|id| handles.get(id).copied());
+        let shown = |asset: &Asset, object: Option<&Object>, variable: &Variable| {
+            brought_to_life(&after.variable_value(asset, object, variable), &|id| handles.get(id).copied())
+        };
+        let typed = |variable: &Variable, value: Value| match variable.struct_type {
+            Some(_) => variable.conform(project, &value),
+            None => variable.kind.coerce(&value),
+        };
         for (id, handle) in handles {
-            let Some(asset) = project.asset(&state.objects.record(handle.index).asset_id) else { continue };
-            let was_declared_so = old.asset(&asset.id).is_some_and(|old| old.variables == asset.variables);
-            let cells = &mut state.objects.cells;
-            cells.extend(handle.index, asset.variables.iter().skip(cells[handle.index].len()).map(|_| Value::Null));
+            let asset = project.asset(&state.objects.record(handle.index).asset_id);
+            let Some(asset) = asset.filter(|asset| !asset.variables.is_empty()) else { continue };
+            let (object, cells) = (after.object(id), &mut state.objects.cells);
+            let missing = asset.variables.iter().skip(cells[handle.index].len());
+            cells.extend(handle.index, missing.map(|variable| variable.initial(project)));
             for (variable, cell) in asset.variables.iter().zip(&mut cells[handle.index]) {
-                match versions.changed(asset, Some(id), variable).filter(|_| !variable.private || *cell == Value::Null)
-                {
-                    Some(value) => *cell = alive(value),
-                    None if !was_declared_so || variable.struct_type.is_some() => {
-                        *cell = variable.conform(project, cell)
-                    }
-                    None => {}
-                }
+                let value =
+                    if variable.private { std::mem::take(cell) } else { shown(asset, object.as_deref(), variable) };
+                *cell = typed(variable, value);
             }
         }
-        let old_values = |asset: &Asset, variable: &Variable| {
-            let (declared, values) = state.shared.by_asset(old).find(|(declared, _)| declared.id == asset.id)?;
-            Some(values[declared.variables.iter().position(|old| old.name == variable.name)?].clone())
-        };
         let values_of = |asset: &Asset| {
-            let value =
-                |variable| versions.changed(asset, None, variable).map(alive).or_else(|| old_values(asset, variable));
-            asset.variables.iter().map(|variable| variable.kind.coerce(&value(variable).unwrap_or_default())).collect()
+            asset.variables.iter().map(|variable| typed(variable, shown(asset, None, variable))).collect()
         };
-        state.shared = Shared(project.assets_of(&variables::TYPE).map(values_of).collect());
+        state.shared = Shared(after.assets_of(&variables::TYPE).map(values_of).collect());
     }
 }

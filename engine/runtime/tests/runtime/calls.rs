@@ -54,3 +54,22 @@ fn a_formula_compiles_to_the_same_code_as_its_nodes() {
     assert_eq!(nodes.len(), 3);
     assert_eq!(code("r = formula formula:speed*cos(angle)+2; up.dt > r.$angle"), nodes);
 }
+
+#[test]
+fn a_call_can_feed_on_its_last_result_and_leaves_the_way_in_of_its_reader_alone() {
+    let mut game = Builder::new("Test");
+    game.state_machine("Mood", &["Calm", "Angry"], &[]);
+    game.behavior(
+        "Next",
+        "s = start; s declares n:0; e = end; e declares n:0; a = add b:1; s.$n > a.a; a.result > e.$n; s > e",
+    );
+    game.behavior(
+        "Which",
+        r#"s = start valuesOnly:true; e = end; e declares id:""; m = statemachine value:@Mood; m.value > e.$id"#,
+    );
+    let source = "go = on_start; r = repeat count:3; c = run_behavior behavior:@Next; l = log; go > r; r.body > c; c.$n > c.$n; c > l; c.$n > l.message;
+                  s = set_state machine:@Mood; w = run_behavior behavior:@Which; w.$id > s.machine; r.done > s.@Angry;
+                  now = current_state machine:@Mood; m = log; now.name > m.message; s > m";
+    script(&mut game, None, source);
+    assert_eq!(heard(&mut start(game), 1), "1 2 3 Angry");
+}

@@ -28,6 +28,8 @@ fn a_runaway_ends_the_run_with_an_error_on_its_node() {
             Code::GraphRunaway,
             "in a row",
         ),
+        ("e = on_event; r = repeat count:900000; s = send_event; go > s; e > r; r.done > s".into(), Code::GraphRunaway, "of one tick"),
+        ("e = on_event; f = fill count:100000; s = send_event; t = send_event; f.list > s.value; f.list > t.value; go > s; e > s; s > t".into(), Code::Limit, "The run holds"),
         (doubling("join_lists", "[1]", "list"), Code::Limit, "100000 items"),
         (doubling("join_text", "a", "text"), Code::Limit, "65536 bytes"),
         (
@@ -62,6 +64,10 @@ fn a_game_that_cannot_run_does_not_start() {
     assert_eq!(refusal("go > log; n = formula formula:1+; n.result > log.message"), Some(Code::GraphInvalid));
     assert_eq!(refusal("n = formula formula:1+; n.result > log.message"), None, "no event leads there");
     assert_eq!(refusal("s = start; c = run_behavior behavior:@Logic; go > c"), Some(Code::GraphRunaway));
+    let mut game = Builder::new("Test");
+    game.behavior("Slow", "s = start; w = wait; e = end; s > w; w > e");
+    script(&mut game, None, "go = on_start; c = run_behavior behavior:@Slow; go > c");
+    assert!(World::new(game.project.into(), None, 0).err().unwrap().message.contains("cannot go on later"));
     let mut game = Builder::new("Test");
     game.apply(Edit::remove(&game.holder));
     assert_eq!(World::new(game.project.into(), None, 0).err().unwrap().code, Code::SceneMissing);
@@ -103,4 +109,12 @@ fn a_warning_names_its_node_and_does_not_flood_the_console() {
     let [line] = world.take_console().try_into().unwrap();
     assert_eq!((line.code, &*line.text), (Some(Code::ComponentUnknown), "Logic: Hero has no text."));
     assert!(line.path.unwrap().contains("/nodes/"));
+}
+
+#[test]
+fn events_that_nobody_listens_for_cost_nothing() {
+    let mut game = Builder::new("Test");
+    game.behavior("Member", "go = on_start; s = send_event name:Born; go > s; e = on_event name:Hit; l = log; e > l");
+    script(&mut game, None, "go = on_start; r = repeat count:3200; s = spawn asset:@Member; go > r; r.body > s");
+    assert_eq!(heard(&mut start(game), 3), "");
 }

@@ -211,3 +211,43 @@ fn a_farewell_right_after_an_edit_runs_the_edited_graphs() {
     world.stop().unwrap();
     assert_eq!(logged(&mut world), "new");
 }
+
+#[test]
+fn shared_private_and_overridden_values_survive_changes_to_their_declarations() {
+    let game = game();
+    let (mut world, logic, score) = (game.start(), game.asset("Logic"), game.asset("Score"));
+    let rename = |id: &Id, old: &str, new: &str| Edit::RenameVariable {
+        id: id.clone(),
+        path: vec![old.into()],
+        name: new.into(),
+    };
+    edit(&mut world, Edit::set(&score, "points", 40));
+    let inverse = edit(&mut world, rename(&score, "points", "coins"));
+    assert_eq!(number(&world, "/Score/coins"), 40.0);
+    world.apply(inverse).unwrap();
+    assert_eq!(number(&world, "/Score/points"), 40.0);
+
+    edit(&mut world, Edit::set(&game.logic, "speed", 2));
+    let preview = edit(&mut world, Edit::set(&logic, "speed", 2));
+    world.edit(Some(preview), Edit::set(&logic, "speed", 3)).unwrap();
+    assert_eq!(number(&world, "/Logic/speed"), 2.0);
+
+    let mut declared = world.document().variables_of(&logic).unwrap().to_vec();
+    declared[0].private = true;
+    edit(&mut world, Edit::declare(&logic, declared));
+    edit(&mut world, rename(&logic, "ticks", "count"));
+    assert_eq!(number(&world, "/Logic/count"), 3.0);
+}
+
+#[test]
+fn a_call_works_again_once_its_behavior_is_mended() {
+    let mut game = Builder::new("Test");
+    let nodes =
+        game.graph(&pinwheel_model::types::behavior::TYPE, "Greet").write("s = start; l = log message:hi; s > l");
+    script(&mut game, None, "up = on_update; c = run_behavior behavior:@Greet; up > c");
+    let mut world = start(game);
+    let inverse = edit(&mut world, Edit::remove(&nodes["s"]));
+    assert!(heard(&mut world, 1).contains("no Start"));
+    world.apply(inverse).unwrap();
+    assert_eq!(heard(&mut world, 1), "hi");
+}

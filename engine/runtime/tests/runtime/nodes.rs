@@ -160,6 +160,7 @@ const CASES: &[(&str, &str)] = &[
     ("s = send_event name:hit value:7; go > s; after = log message:sent; s > after; e = on_event name:hit; e > log; e.value > log.message; other = on_event; other > after", "sent 7"),
     ("n = repeat count:3; go > n; n.body > log; m = multiply b:2; n.index > m.a; m.result > log.message; d = log message:done; n.done > d", "0 2 4 done"),
     ("n = for_each; l = list value:[5,6,7]; l.value > n.list; go > n; n.body > log; n.item > log.message; c = compare test:equal b:1; n.index > c.a; c.result > n.break; d = log message:done; n.done > d", "5 6 done"),
+    ("r = repeat count:2; k = list value:[1,2,3]; f = for_each; c = compare test:greaterOrEqual b:1; go > r; r.body > f; k.value > f.list; f.index > c.a; c.result > f.break; f.body > log; f.index > log.message", "0 1 0 1"),
     ("up = on_update; n = once; up > n; a = log message:once; n > a", "once"),
     ("up = on_update; n = once; up > n; a = log message:again; n > a; a > n.reset", "again again"),
     ("up = on_update; n = cooldown; up > n; a = log message:ready; b = log message:cooling; n.ready > a; n.cooling > b", "ready cooling"),

@@ -53,3 +53,17 @@ fn a_shared_move_is_heard_by_all_and_only_a_global_state_outlives_the_scene() {
         assert_eq!(after(world, "N"), in_next_scene);
     }
 }
+
+#[test]
+fn a_behavior_that_is_hidden_before_it_starts_enters_its_start_state_when_it_is_shown() {
+    let mut game = Builder::new("Test");
+    game.state_machine("Mood", &["Calm", "Angry"], &[]);
+    let toggle =
+        "go = on_start; k = on_key_down; o = object_by_name name:A; p = properties picks:enabled sets:enabled; n = not;
+                  o.object > p.target; p.$enabled > n.value; n.result > p.$enabled; go > p; k > p";
+    script(&mut game, None, toggle);
+    let owner = game.object(&sprite::TYPE, "A", None, [0.0; 2], &[]);
+    script(&mut game, Some(&owner), LISTEN);
+    let world = &mut start(game);
+    assert_eq!([heard(world, 2), after(world, "Space")], ["", "A+calm"]);
+}

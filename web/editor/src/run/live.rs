@@ -76,6 +76,7 @@ impl Editor {
 
     pub(super) fn bring_project_back(&mut self, live: Live) {
         (self.history, self.active_scene, self.live_graph) = (live.stored_history, live.stored_scene, None);
+        self.earlier_offers.extend(self.offered_changes.take());
         self.last_run_changes = Some(live.changes);
         self.show_project(live.stored);
         self.offer_to_keep_changes();
@@ -96,24 +97,28 @@ impl Editor {
         self.drop_hidden_selection();
     }
 
-    /// An earlier offer stands until a run makes a new one.
     pub(super) fn offer_to_keep_changes(&mut self) {
-        self.offered_changes =
-            self.last_run_changes.as_ref().and_then(Changes::as_one_edit).or(self.offered_changes.take());
+        self.offered_changes = self.last_run_changes.as_ref().and_then(Changes::as_one_edit);
+    }
+
+    fn has_offer(&self) -> bool {
+        self.offered_changes.is_some() || !self.earlier_offers.is_empty()
     }
 
     pub fn is_offering_changes(&self) -> bool {
-        self.run.is_none() && self.offered_changes.is_some()
+        self.run.is_none() && self.has_offer()
     }
 
     /// Whether leaving the page would lose edits that were made to assets during a run.
     pub fn has_unkept_changes(&self) -> bool {
-        self.offered_changes.is_some() || self.run.as_ref().is_some_and(|run| run.live.changes.as_one_edit().is_some())
+        self.has_offer() || self.run.as_ref().is_some_and(|run| run.live.changes.as_one_edit().is_some())
     }
 
+    /// Each run's changes are one undo step. Those that no longer fit stay on offer.
     pub fn answer_offer(&mut self, keep: bool) {
         self.last_run_changes = None;
-        self.offered_changes.take().filter(|_| keep).map(|edit| self.perform(edit));
+        let offers = std::mem::take(&mut self.earlier_offers).into_iter().chain(self.offered_changes.take());
+        self.earlier_offers = offers.filter(|edit| keep && !self.perform(edit.clone())).collect();
     }
 
     pub(super) fn follow_run(&mut self, inspection: Inspection) -> Result<()> {
