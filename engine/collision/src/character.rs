@@ -38,6 +38,10 @@ impl Gait {
         normal.dot(self.up) >= (least - NEGLIGIBLE).max(NEGLIGIBLE)
     }
 
+    fn is_too_steep(&self, normal: DVec2) -> bool {
+        self.slope_limit > 0.0 && normal.dot(self.up) > NEGLIGIBLE && !self.is_ground(normal)
+    }
+
     /// A round character meets the edge of a step at a steep angle, but what it stands on is the step's top.
     fn is_footing(&self, obstacle: &Obstacle) -> bool {
         let Hit { normal, point, .. } = obstacle.hit;
@@ -152,7 +156,9 @@ impl<'a> Character<'a> {
             let barrier;
             (rest, barrier) = gait.slide(rest, moved.wish, normal, obstacle.friction);
             let heads_into = |earlier: &Hit| distance < NEGLIGIBLE && rest.dot(earlier.normal) < -NEGLIGIBLE;
-            moved.is_wedged = moved.hits.last().is_some_and(heads_into) || rest.dot(moved.wish) < -NEGLIGIBLE;
+            let slips = gait.is_too_steep(normal) && rest.dot(gait.up) < 0.0;
+            let turns_back = !slips && rest.dot(moved.wish) < -NEGLIGIBLE;
+            moved.is_wedged = moved.hits.last().is_some_and(heads_into) || turns_back;
             moved.hits.push(obstacle.hit);
             moved.barriers.push(barrier);
             if moved.is_wedged {

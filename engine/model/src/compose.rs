@@ -185,7 +185,9 @@ impl Project {
         };
         let mut edits = Vec::new();
         for object in self.assets().flat_map(|holder| ResolvedScene::new(self, holder).objects) {
-            for (key, value) in object.variables.iter().filter(|(_, value)| value.names_objects()) {
+            let properties = object.asset_type.schema.0.iter().map(|property| property.key).zip(object.values.iter());
+            let variables = object.variables.iter().map(|(key, value)| (key.as_str(), value));
+            for (key, value) in properties.chain(variables).filter(|(_, value)| value.names_objects()) {
                 let (id, followed) =
                     (new_id(object.id.clone()), value.map_objects(|id| new_id(id.clone()).or(Some(id))));
                 edits.extend(

@@ -1,7 +1,7 @@
 //! Collision layers. Documents name them; the simulation gives each a bit.
 
 use crate::types::settings;
-use crate::{Bag, Code, Edit, Error, Id, Kind, Project, Result, Schema, Value};
+use crate::{Bag, Code, Edit, Error, Id, Kind, Project, Result, Schema, Scope, Value};
 
 pub const MAX_LAYERS: usize = 16;
 /// As a set of layers it stands for all, those added later too.
@@ -58,14 +58,14 @@ impl Project {
         let (mut names, name) = (self.layers().0.items().to_vec(), name.trim());
         let slot = names.get_mut(index).ok_or_else(|| Error::new(Code::IdUnknown, "There is no such layer."))?;
         let old = std::mem::replace(slot, name.into());
+        let rename = |bag: &Bag, key: &str, kind: Kind| {
+            let bag = matches!(kind, Kind::Layer | Kind::Layers).then_some(bag)?;
+            let set = Some(bag.get(key)?.text()).filter(|set| members(set).any(|member| member == old.text()))?;
+            let set: Vec<_> = members(set).map(|member| if member == old.text() { name } else { member }).collect();
+            Some((key.to_owned(), Value::from(set.join(", ").as_str())))
+        };
         let renamed = |bag: &Bag, schema: Schema| -> Vec<(String, Value)> {
-            let of_layers = schema.0.iter().filter(|property| matches!(property.kind, Kind::Layer | Kind::Layers));
-            let rename = |key: &str| {
-                let set = Some(bag.get(key)?.text()).filter(|set| members(set).any(|member| member == old.text()))?;
-                let set: Vec<_> = members(set).map(|member| if member == old.text() { name } else { member }).collect();
-                Some((key.to_owned(), set.join(", ").as_str().into()))
-            };
-            of_layers.filter_map(|property| rename(property.key)).collect()
+            schema.0.iter().filter_map(|property| rename(bag, property.key, property.kind)).collect()
         };
         let mut edits = vec![Edit::Set { id: None, key: "layers".into(), value: Some(names.into()) }];
         let mut follow = |id: &Id, bag: &Bag, schema: Schema| {
@@ -76,6 +76,13 @@ impl Project {
             follow(&asset.id, &asset.properties, asset.asset_type.schema);
             asset.graph.nodes().for_each(|node| follow(&node.id, &node.values, node.spec.settings));
             asset.objects.all().for_each(|object| follow(&object.id, &object.overrides, schema_of(&object.asset_id)));
+        }
+        for asset in self.assets() {
+            for node in asset.graph.nodes() {
+                let inputs = Scope::of(self, asset).whole_ports(node).inputs;
+                let changes = inputs.iter().filter_map(|port| rename(&node.values, &port.name, port.inline?));
+                edits.extend(changes.map(|(key, value)| Edit::set(&node.id, &key, value)));
+            }
         }
         for placement in self.assets().flat_map(|asset| asset.objects.all()) {
             for (path, edit) in &placement.instance_edits {

@@ -69,3 +69,31 @@ fn points_that_are_not_points_are_refused() {
         assert_eq!(game.project.apply(&edit, &NODES).unwrap_err().code, Code::ComponentValue, "{points}");
     }
 }
+
+#[test]
+fn a_joint_stays_connected_when_only_one_side_goes_into_a_new_container() {
+    for is_chassis in [true, false] {
+        let mut game = Builder::new("Test");
+        let [chassis, wheel] = ["Chassis", "Wheel"].map(|name| game.object(&sprite::TYPE, name, None, [0.0; 2], &[]));
+        let axle = game.object(&joint::TYPE, "Axle", Some(&wheel), [0.0; 2], &[]);
+        game.set(&axle, &[("connected", Value::object(Some(&chassis)))]);
+        let (moved, placement) = ([if is_chassis { &chassis } else { &wheel }.clone()].into(), Id::from("placement"));
+        let scene = game.project.start_scene().unwrap();
+        game.apply(game.project.create_container(scene, &moved, "Part", &"part".into(), &placement).unwrap());
+        let (axle, chassis) =
+            if is_chassis { (axle, placement.content(&chassis)) } else { (placement.content(&axle), chassis) };
+        assert_eq!(shown(&game, &axle, "connected"), Value::object(Some(&chassis)));
+    }
+}
+
+#[test]
+fn renaming_a_layer_reaches_the_inputs_of_a_properties_node() {
+    let mut game = Builder::new("Test");
+    let keys = Value::from_iter(["layer", "collidesWith"].map(Value::from));
+    let settings = [("objectType", "collider".into()), ("picks", keys.clone()), ("sets", keys)];
+    let node = game.graph(&behavior::TYPE, "Logic").node("properties", [0.0; 2], &settings);
+    game.set(&node, &[("$layer", "Default".into()), ("$collidesWith", "Default".into())]);
+    game.apply(game.project.rename_layer(0, "World").unwrap());
+    let values = &game.project.node(&node).unwrap().values;
+    assert_eq!([values["$layer"].text(), values["$collidesWith"].text()], ["World"; 2]);
+}

@@ -175,3 +175,17 @@ fn ground_snap_keeps_it_on_a_falling_slope_but_lets_it_jump() {
         assert!(hero.go([-12.0, 0.0], &gait).ground.is_none(), "the ground fell away by more than the snap");
     }
 }
+
+#[test]
+fn it_slides_down_a_slope_beyond_the_limit_also_while_heading_into_it() {
+    let gait = Gait { slope_limit: 45.0, ..PLAIN };
+    for figure in figures() {
+        let mut hero = Hero::new(figure, [0.0, -100.0], [floor(), ramp(60.0)]);
+        hero.go([500.0, 0.0], &gait);
+        let moved = hero.go([3.0, 0.3], &gait);
+        assert_near(moved.offset, dvec2(0.0, 0.3).project_onto(direction(120.0)), 1e-9);
+        assert_eq!(blocked(&moved), [true, false]);
+        assert!((hero.repeat(500, [3.0, 0.3], &gait).y + 10.0).abs() < 1e-9);
+        assert_eq!(blocked(&hero.go([3.0, 0.3], &gait)), [true; 2]);
+    }
+}

@@ -44,7 +44,8 @@ impl Programs {
     }
 
     pub fn follow(&mut self, old: &Project, new: &Project) {
-        let is_rest_the_same = old.actions() == new.actions() && look_alike(old, new);
+        let is_rest_the_same =
+            old.actions() == new.actions() && old.layers().names().eq(new.layers().names()) && look_alike(old, new);
         self.retain(|program| is_rest_the_same && program.sources.iter().all(|source| old.shares_asset(new, source)));
     }
 

@@ -5,7 +5,7 @@ use crate::host::Context;
 use crate::objects::{Life, Record, brought_to_life, live_values};
 use crate::shared::Shared;
 use pinwheel_logic::Cell;
-use pinwheel_model::types::{behavior, placeable, scene, variables};
+use pinwheel_model::types::{behavior, joint, placeable, scene, variables};
 use pinwheel_model::{Asset, Handle, Id, Object, Project, ResolvedScene, Result, Value, Variable};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -103,12 +103,26 @@ impl Context<'_> {
         let ids = resolved.objects.iter().map(|object| object.id.clone());
         let handles = BTreeMap::from_iter(ids.zip(indices.into_iter().map(|index| objects.handle(index))));
         for object in &resolved.objects {
-            let (handle, values) = (handles[&object.id], live_values(object, &|id| handles.get(id).copied()));
+            let (handle, mut values) = (handles[&object.id], live_values(object, &|id| handles.get(id).copied()));
+            // The copy cannot name what is gone, and a joint that names nothing would hold on to the world.
+            if let Some(lost) =
+                self.lost_connection(handle).filter(|_| !matches!(values[joint::CONNECTED], Value::Live(_)))
+            {
+                Arc::make_mut(&mut values)[joint::CONNECTED] = Value::Live(lost);
+            }
             values.iter().enumerate().for_each(|(slot, value)| self.set_slot(handle, slot, value.clone()));
             // Objects that follow their asset go on sharing its values.
             self.state.objects.record_mut(handle.index).values = values;
         }
         Ok(handles)
+    }
+
+    /// The destroyed object that a joint, not yet switched off, is connected to.
+    fn lost_connection(&self, object: Handle) -> Option<Handle> {
+        let objects = &self.state.objects;
+        let record = Some(objects.record(object.index)).filter(|record| record.asset_type.is(&joint::TYPE))?;
+        let Value::Live(connected) = record.values[joint::CONNECTED] else { return None };
+        (record.values[placeable::ENABLED_SLOT].is_on() && !objects.is_alive(connected)).then_some(connected)
     }
 
     fn follow_variables(&mut self, after: &Project, handles: &BTreeMap<Id, Handle>) {

@@ -178,6 +178,7 @@ impl Physics {
         let builder = (self.is_simulating && !role.is_trigger).then(|| collider.builder(values)).flatten();
         let body = role.carrier.map(|owner| self.bodies[&owner].rapier);
         collider.rapier = builder.map(|builder| self.rapier.insert_collider(builder, body));
+        self.unstepped.extend(collider.rapier.map(|_| index));
         self.triggers.extend(role.is_trigger.then_some(index));
         self.one_ways.extend(collider::blocking_side(values).map(|_| index));
         self.space.set(index, collider.in_world(objects));
@@ -196,6 +197,7 @@ impl Physics {
         // Rapier would go on using the contact points of the old shape, so a new one takes a new collider.
         if (before.scale, before.flipped) != (pose.scale, pose.flipped) {
             self.rapier.remove_collider(handle);
+            self.unstepped.insert(index);
             collider.rapier = collider
                 .builder(&objects.record(index).values)
                 .map(|builder| self.rapier.insert_collider(builder, carrier.map(|owner| self.bodies[&owner].rapier)));

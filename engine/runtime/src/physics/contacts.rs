@@ -3,7 +3,7 @@
 use super::Physics;
 use super::units::{UNITS_PER_METRE, to_units};
 use crate::objects::Objects;
-use pinwheel_collision::Hit;
+use pinwheel_collision::{Hit, SKIN};
 use pinwheel_geometry::DVec2;
 use pinwheel_logic::{Collision, Event, Touch};
 use pinwheel_model::Handle;
@@ -89,7 +89,7 @@ impl Physics {
         let mut contacts = std::mem::take(&mut self.contacts);
         for (&owner, listener) in &mut contacts.0 {
             for key in self.colliders_of(objects, owner) {
-                listener.found.extend(self.exact_contacts(objects, key));
+                listener.found.extend(self.exact_contacts(objects, key, false));
             }
             let lasting = listener.touching.iter().filter(|collision| !has_stepped && self.is_solved(pair(collision)));
             listener.found.extend(lasting.map(|collision| Collision { impulse: 0.0, ..*collision }));
@@ -114,29 +114,43 @@ impl Physics {
 
     /// All that a collider touches now.
     pub(super) fn contacts_of(&mut self, objects: &Objects, key: u32) -> Vec<Collision> {
-        let mut found = self.exact_contacts(objects, key);
+        let mut found = self.exact_contacts(objects, key, !self.unstepped.is_empty());
         found.extend(self.solver_contacts(key, &[]));
         found.sort_by_key(pair);
         found
     }
 
-    fn exact_contacts(&mut self, objects: &Objects, key: u32) -> Vec<Collision> {
+    /// `with_unstepped` adds the pairs that are Rapier's, but that it has not yet seen.
+    fn exact_contacts(&mut self, objects: &Objects, key: u32, with_unstepped: bool) -> Vec<Collision> {
         let own = self.colliders[&key].role;
-        if own.is_dynamic && self.triggers.is_empty() {
+        if own.is_dynamic && self.triggers.is_empty() && !with_unstepped {
             return Vec::new();
         }
         self.place_bodies(objects);
         let is_wanted = |other_key: u32, _: &_| {
             let other = self.colliders[&other_key].role;
-            other.object != own.object && !self.is_solved((own.handle, other.handle))
+            let is_unseen = with_unstepped && [key, other_key].iter().any(|key| self.unstepped.contains(key));
+            other.object != own.object && (is_unseen || !self.is_solved((own.handle, other.handle)))
         };
         let is_passed = |hit: &Hit| {
             let drops =
                 |platform: u32, faller: u32| self.one_ways.contains(&platform) && self.is_dropping(objects, faller);
-            !own.is_trigger && (drops(hit.key, key) || drops(key, hit.key))
+            !own.is_trigger
+                && (drops(hit.key, key) || drops(key, hit.key) || self.is_passing_through(objects, key, hit))
         };
         let hits = self.space.contacts(key, is_wanted).into_iter().filter(|hit| !is_passed(hit));
         hits.map(|hit| Collision { own_collider: own.handle, other: self.touch(hit), impulse: 0.0 }).collect()
+    }
+
+    /// Whether a solid is inside a one-way collider, or the other way round, without being held by it.
+    fn is_passing_through(&self, objects: &Objects, key: u32, hit: &Hit) -> bool {
+        let is_one_way = self.one_ways.contains(&key) || self.one_ways.contains(&hit.key);
+        is_one_way
+            && hit.distance < -SKIN
+            && !self.colliders[&hit.key].role.is_trigger
+            && !self.held.contains(&super::hooks::pair(key, hit.key))
+            && !self.has_walked_onto(objects, key, hit.key)
+            && !self.has_walked_onto(objects, hit.key, key)
     }
 
     fn solver_contacts(&self, key: u32, before: &[Collision]) -> impl Iterator<Item = Collision> {

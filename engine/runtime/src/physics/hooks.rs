@@ -18,7 +18,7 @@ const MARGIN: f64 = 8.0;
 /// In units a step. Rapier may sweep a faster body, and would stop it at every seam.
 const BRISK: f64 = 1.0;
 
-fn pair(a: u32, b: u32) -> [u32; 2] {
+pub(super) fn pair(a: u32, b: u32) -> [u32; 2] {
     [a.min(b), a.max(b)]
 }
 
@@ -31,8 +31,16 @@ struct Hooks<'a> {
 }
 
 /// Whether a collider can carry on the surface of another, for a body that slides along it.
-fn is_ground(colliders: &BTreeMap<u32, Collider>, key: u32, body: u32, space: &Space) -> bool {
-    let is_solid = space.get(key).zip(space.get(body)).is_some_and(|(ground, body)| ground.is_solid_to(body));
+fn is_ground(
+    colliders: &BTreeMap<u32, Collider>,
+    held: &BTreeSet<[u32; 2]>,
+    key: u32,
+    body: u32,
+    space: &Space,
+) -> bool {
+    let is_solid = space.get(key).zip(space.get(body)).is_some_and(|(ground, own)| {
+        ground.is_solid_to(own) && (ground.one_way.is_none() || held.contains(&pair(key, body)))
+    });
     is_solid && !colliders[&key].role.is_dynamic
 }
 
@@ -60,7 +68,7 @@ impl PhysicsHooks for Hooks<'_> {
         }
         if self
             .space
-            .seam(piece, normal, centre, |key, _| is_ground(self.colliders, key, body_key, self.space))
+            .seam(piece, normal, centre, |key, _| is_ground(self.colliders, self.held, key, body_key, self.space))
             .is_some()
         {
             contact.solver_contacts.clear();
@@ -141,7 +149,7 @@ impl Physics {
         let brisk = Vec::from_iter(brisk.map(|&handle| self.rapier.colliders[handle].user_data as u32));
         self.place(objects, &brisk);
         let skims = brisk.into_iter().flat_map(|key| {
-            let is_ground = |other, _: &_| is_ground(&self.colliders, other, key, &self.space);
+            let is_ground = |other, _: &_| is_ground(&self.colliders, &self.held, other, key, &self.space);
             self.space
                 .skimmed(key, self.stride_of(key), SLACK, is_ground)
                 .into_iter()

@@ -2,14 +2,14 @@
 
 use super::colliders::pose_in_body;
 use super::strain::strain;
-use super::units::{UNITS_PER_METRE, degrees, isometry, rigid, to_units};
+use super::units::{UNITS_PER_METRE, degrees, isometry, rigid, to_metres, to_units};
 use super::{Physics, pose_of};
 use crate::objects::Objects;
 use pinwheel_geometry::Pose;
 use pinwheel_model::types::joint::{self, JointType};
 use pinwheel_model::types::placeable;
 use pinwheel_model::{Handle, Value};
-use rapier2d::math::Pose as Isometry;
+use rapier2d::math::{Pose as Isometry, Rotation};
 use rapier2d::prelude::{
     GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, MotorModel, RigidBodyBuilder, RigidBodyHandle,
 };
@@ -34,12 +34,16 @@ struct Tie {
     /// Stands in for the world, or follows a connected object that has no body.
     peg: Option<RigidBodyHandle>,
     frames: [Isometry; 2],
+    /// The connected object within the other body, which carries its scale and its flip.
+    in_other: Pose,
+    /// The other body's, after the last step.
+    other_rotation: Rotation,
     /// Between the two ends when it was made, in units.
     span: f64,
     steps: u32,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 struct Ends {
     joint_type: u8,
     own: RigidBodyHandle,
@@ -160,21 +164,76 @@ impl Physics {
             let peg = connected.map_or(RigidBodyBuilder::fixed(), |_| RigidBodyBuilder::kinematic_position_based());
             self.rapier.insert_body(peg.pose(rigid(&connected.unwrap_or(pose))))
         });
-        let in_other = self.rapier.bodies[other].position().inv_mul(&isometry(far_end, pose.degrees()));
-        let (frames, span) = ([in_other, rigid(&ends.in_own)], far_end.distance(pose.position));
+        let other_pose = *self.rapier.bodies[other].position();
+        let far_frame = other_pose.inv_mul(&isometry(far_end, pose.degrees()));
+        let (frames, span) = ([far_frame, rigid(&ends.in_own)], far_end.distance(pose.position));
         let rapier = self.rapier.insert_impulse_joint(other, ends.own, describe(values, &pose, frames, span));
-        Tie { peg: ends.other.is_none().then_some(other), ends, rapier, frames, span, steps: 0 }
+        let (in_other, other_rotation) = (self.pose_in_other(objects, &ends), other_pose.rotation);
+        Tie {
+            peg: ends.other.is_none().then_some(other),
+            ends,
+            rapier,
+            frames,
+            in_other,
+            other_rotation,
+            span,
+            steps: 0,
+        }
+    }
+
+    fn pose_in_other(&self, objects: &Objects, ends: &Ends) -> Pose {
+        ends.connected.map_or(Pose::IDENTITY, |Handle { index, .. }| {
+            pose_in_body(objects, index, self.carrier(objects, index).or(Some(index)))
+        })
+    }
+
+    /// A joint that has only shifted within its own body keeps its length and its age.
+    fn retie(&mut self, objects: &Objects, index: u32, old: Option<Tie>, ends: Option<Ends>) -> Option<Tie> {
+        let same = old.as_ref().zip(ends).filter(|(old, ends)| Ends { in_own: ends.in_own, ..old.ends } == *ends);
+        let kept = same.map(|(old, _)| (old.span, old.steps));
+        let has_two_ends = JointType::of(&objects.record(index).values).has_two_ends();
+        // The far end of a rope or a spring stays where it is while the body turns round.
+        if let Some((_, ends)) =
+            same.filter(|(old, ends)| has_two_ends && old.ends.in_own.flipped != ends.in_own.flipped)
+        {
+            return old.map(|old| Tie { ends, frames: [old.frames[0], rigid(&ends.in_own)], ..old });
+        }
+        self.untie(old);
+        let new = self.tie(objects, index, ends?);
+        let (span, steps) = kept.unwrap_or((new.span, new.steps));
+        Some(Tie { span, steps, ..new })
+    }
+
+    /// Moves the far anchor with a connected object that has been mirrored or scaled, and answers whether it has.
+    fn follow_far_anchor(&mut self, objects: &Objects, tie: &mut Tie) -> bool {
+        let now = self.pose_in_other(objects, &tie.ends);
+        let before = std::mem::replace(&mut tie.in_other, now);
+        if (before.scale, before.flipped) == (now.scale, now.flipped) {
+            return false;
+        }
+        let frame = &mut tie.frames[0];
+        frame.translation = to_metres(now.point(before.local_point(to_units(frame.translation))));
+        // The half turn in a mirroring must not whirl the joint's own body round.
+        if let Some(other) = tie.ends.other.or(tie.peg).filter(|_| before.flipped != now.flipped) {
+            let other = &mut self.rapier.bodies[other];
+            if let Some(connected) = tie.peg.and(tie.ends.connected) {
+                other.set_position(rigid(&pose_of(objects, connected.index)), true);
+            }
+            frame.rotation = other.rotation().inverse() * tie.other_rotation * frame.rotation;
+        }
+        true
     }
 
     pub(super) fn follow_joints(&mut self, objects: &Objects) {
         let mut joints = std::mem::take(&mut self.joints);
         for (&index, joint) in &mut joints {
-            let (ends, has_new_values) = (self.ends(objects, index), std::mem::take(&mut joint.has_new_values));
+            let (ends, mut has_new_values) = (self.ends(objects, index), std::mem::take(&mut joint.has_new_values));
             if joint.tie.as_ref().map(|tie| &tie.ends) != ends.as_ref() {
-                self.untie(joint.tie.take());
-                joint.tie = ends.map(|ends| self.tie(objects, index, ends));
+                joint.tie = self.retie(objects, index, joint.tie.take(), ends);
+                has_new_values = true;
             }
-            let Some(tie) = &joint.tie else { continue };
+            let Some(tie) = &mut joint.tie else { continue };
+            has_new_values |= self.follow_far_anchor(objects, tie);
             if let Some(simulated) =
                 has_new_values.then(|| self.rapier.impulse_joints.get_mut(tie.rapier, true)).flatten()
             {
@@ -203,6 +262,9 @@ impl Physics {
             ended.extend(connected(values).filter(|object| !objects.is_alive(*object)).map(|_| (index, None)));
             let Some(tie) = &mut joint.tie else { continue };
             tie.steps = tie.steps.saturating_add(1);
+            if let Some(other) = tie.ends.other.or(tie.peg).and_then(|other| self.rapier.bodies.get(other)) {
+                tie.other_rotation = *other.rotation();
+            }
             let limits = [joint::BREAK_FORCE, joint::BREAK_TORQUE].map(|slot| values[slot].number());
             let is_judged = tie.steps > SETTLING_STEPS && limits != [0.0; 2];
             let Some(simulated) = self.rapier.impulse_joints.get(tie.rapier).filter(|_| is_judged) else { continue };

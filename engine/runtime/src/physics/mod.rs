@@ -46,6 +46,8 @@ pub(crate) struct Physics {
     colliders: BTreeMap<u32, Collider>,
     triggers: BTreeSet<u32>,
     one_ways: BTreeSet<u32>,
+    /// The colliders built since the last step, whose contacts Rapier has yet to find.
+    unstepped: BTreeSet<u32>,
     joints: BTreeMap<u32, Joint>,
     /// The object that each of this tick's broken joints held, the joint, and the force on it.
     broken: Vec<(Handle, Handle, f64)>,
@@ -119,6 +121,7 @@ impl Physics {
         self.follow_joints(objects);
         self.prepare_bodies(steps_left);
         self.step_rapier(objects);
+        self.unstepped.clear();
         self.read_bodies(objects);
         self.show(objects, 1.0);
         self.break_joints(objects);

@@ -64,6 +64,12 @@ impl Physics {
         ask(&Character { space: &self.space, colliders, is_obstacle, ignores_one_way, above: &walker.above })
     }
 
+    /// Whether a collider's last move ended over a one-way collider, which then holds it even from within.
+    pub(super) fn has_walked_onto(&self, objects: &Objects, key: u32, platform: u32) -> bool {
+        let mut walkers = objects.lineage(key).filter_map(|above| self.walkers.get(&objects.handle(above)));
+        walkers.any(|walker| walker.above.contains(&platform))
+    }
+
     fn shift(&mut self, objects: &mut Objects, object: Handle, offset: DVec2) {
         if offset != DVec2::ZERO {
             let local = parent_pose(objects, object).local_vector(offset);

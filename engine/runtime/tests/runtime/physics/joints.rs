@@ -125,3 +125,57 @@ fn tied_bodies_block_each_other_only_if_asked() {
         assert_near(place(&after(game, 120), "It")[1], y, 0.6);
     }
 }
+
+/// With or without a rigidbody, at (90, 30), so that the jointed body is at (10, -30) within it.
+fn add_post(game: &mut Builder, joint: &Id, has_body: bool) -> Id {
+    let post = match has_body {
+        true => body(game, "Post", [90.0, 30.0], "bodyType:kinematic", ""),
+        false => game.object(&sprite::TYPE, "Post", None, [90.0, 30.0], &[]),
+    };
+    game.set(joint, &[("connected", Value::object(Some(&post)))]);
+    post
+}
+
+#[test]
+fn the_anchor_follows_a_connected_object_that_is_mirrored_or_scaled() {
+    for (has_body, settings) in [(true, ""), (false, ""), (true, "jointType:fixed"), (false, "jointType:fixed")] {
+        let (mut game, _, joint) = jointed("", 0.0, settings);
+        let post = add_post(&mut game, &joint, has_body);
+        let mut world = after(game, 10);
+        for (change, expected) in
+            [("mirrorX:true", [80.0, 0.0]), ("scale:2", [70.0, -30.0]), ("mirrorX:false", [110.0, -30.0])]
+        {
+            set(&mut world, &post, change);
+            step(&mut world, 60);
+            assert_all_near(&place(&world, "It"), &expected, 0.5);
+            assert_near(number(&world, "/It/rotation"), 0.0, 0.5);
+        }
+    }
+}
+
+#[test]
+fn turning_round_neither_lengthens_a_spring_nor_spares_a_joint() {
+    let turned = |settings: &str, ticks| {
+        let (game, owner, _) = jointed("", 0.0, settings);
+        let mut world = after(game, ticks);
+        for turn in 0..4 {
+            set(&mut world, &owner, &format!("mirrorX:{}", turn % 2 == 0));
+            step(&mut world, ticks);
+        }
+        world
+    };
+    let sag = 980.0 / (TAU * TAU);
+    assert_all_near(&place(&turned("jointType:spring endY:-30 frequency:1", 200), "It"), &[100.0, sag], 0.3);
+    assert_eq!(turned("breakForce:1000", 20).get("/Joint/enabled").unwrap(), json!(false));
+}
+
+#[test]
+fn a_joint_switches_off_when_an_edit_removes_the_connected_object() {
+    let (mut game, _, joint) = jointed("", 0.0, "");
+    let post = add_post(&mut game, &joint, true);
+    let mut world = after(game, 10);
+    world.edit(None, Edit::remove(&post)).unwrap();
+    set(&mut world, &joint, "collideConnected:true");
+    step(&mut world, 30);
+    assert!(place(&world, "It")[1] > 100.0 && world.get("/Joint/enabled").unwrap() == json!(false));
+}

@@ -80,3 +80,37 @@ fn queries_see_a_fall_and_a_move_at_once() {
     assert_all_near(&numbers(&told.replace(" Floor", "")), &[236.0, 186.0], 0.5);
     assert!(told.contains("Floor"));
 }
+
+#[test]
+fn a_body_still_touches_its_floor_in_the_tick_in_which_it_turns_round() {
+    for (floor, shape) in
+        ["", "oneWay:true"].into_iter().flat_map(|floor| ["", "shape:circle"].map(|shape| (floor, shape)))
+    {
+        let mut game = with_floor(&values(floor));
+        let owner = body(&mut game, "Box", [0.0; 2], "", shape);
+        let turn = "k = on_key_down; p = properties objectType:sprite picks:mirrorX sets:mirrorX $mirrorX:true; k > p";
+        script(&mut game, Some(&owner), &format!("{turn}; t = is_touching{}", logs("p", "t.object")));
+        let mut world = after(game, 90);
+        tap(&mut world, "Space");
+        assert_eq!(heard(&mut world, 1), "Floor", "{floor} {shape}");
+        assert_eq!(world.get("/Box/mirrorX").unwrap(), json!(true));
+    }
+}
+
+#[test]
+fn a_query_follows_a_live_edit_of_the_layers() {
+    let layers = |names: [&str; 3]| Edit::Set {
+        id: None,
+        key: "layers".into(),
+        value: Some(Value::from_iter(names.map(Value::from))),
+    };
+    let mut game = with_gravity("");
+    game.apply(layers(["Default", "Near", "Far"]));
+    solid(&mut game, "Near", None, [100.0, 0.0], "layer:Near");
+    solid(&mut game, "Far", None, [200.0, 0.0], "layer:Far");
+    script(&mut game, None, &format!("go = on_update; n = raycast layers:Far{}", logs("go", "n.object")));
+    let mut world = start(game);
+    assert_eq!(heard(&mut world, 1), "Far");
+    world.edit(None, layers(["Default", "Far", "Near"])).unwrap();
+    assert_eq!(heard(&mut world, 1), "Far");
+}

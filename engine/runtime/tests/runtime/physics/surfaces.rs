@@ -120,3 +120,30 @@ fn fifty_flush_colliders_are_crossed_like_one() {
         }
     }
 }
+
+#[test]
+fn passing_through_a_one_way_platform_is_no_collision() {
+    for (has_body, shape) in ways() {
+        for (from, stride) in [([0.0, 40.0], [0.0, -3.0]), ([0.0, -6.0], [0.0, 2.0]), ([80.0, -1.0], [-4.0, 0.0])] {
+            let mut game = with_platform("");
+            let owner = traveller(&mut game, has_body, shape, from, stride);
+            script(&mut game, Some(&owner), &says(&[("enter", "on_collision_enter")]));
+            assert_eq!(logged(&mut after(game, 40)), "", "{has_body} {shape} from {from:?}");
+        }
+    }
+}
+
+#[test]
+fn a_one_way_platform_hides_the_side_of_a_ledge_only_from_what_it_holds() {
+    for shape in SMALL {
+        let end = |from, stride| {
+            let mut game = with_platform("");
+            solid(&mut game, "Ledge", None, [250.0, 50.0], "width:400 height:100 friction:0");
+            traveller(&mut game, true, shape, from, stride);
+            place(&after(game, 40), "It")
+        };
+        assert_all_near(&end([0.0, -10.0], [3.0, 0.1]), &[120.0, -10.0], 0.6);
+        let [x, y] = end([0.0, -1.0], [3.0, 0.0]);
+        assert!(x < 50.0 || y < -9.0, "{shape} is inside the ledge, at {x}, {y}");
+    }
+}
