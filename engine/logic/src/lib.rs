@@ -23,6 +23,6 @@ pub use pinwheel_model::Handle;
 pub use program::{Cell, Entry, Event, Program};
 pub use property::{PropertyKey, Whereabouts};
 pub use values::written;
-pub use vm::{Machine, Pulse};
+pub use vm::{Lanes, Machine, Pulse};
 
 pub const TICKS_PER_SECOND: f64 = 60.0;

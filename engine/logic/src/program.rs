@@ -29,6 +29,7 @@ impl Register {
         }
     }
 
+    #[inline]
     pub fn index(self) -> Index {
         match self {
             Self::Number(index) | Self::Boolean(index) | Self::Data(index) => index,
@@ -74,7 +75,7 @@ impl Event {
 }
 
 /// An event node with something wired to it, or the far side of a Wait.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
     pub event: Event,
     /// For On event, a digest of the name that it waits for; otherwise 0.
@@ -152,6 +153,13 @@ impl NodeName {
 
 #[derive(Debug)]
 pub(crate) enum Op {
+    /// These three are `Math` without the call: two inputs, then the result.
+    Add([Index; 3]),
+    Subtract([Index; 3]),
+    Multiply([Index; 3]),
+    /// A Move that does not collide, with its number inputs; and Get position with its outputs. Both with no target wired.
+    MoveOwner([Index; 4]),
+    LocateOwner([Index; 4]),
     Math {
         run: MathFn,
         inputs: [Index; 3],

@@ -9,6 +9,7 @@ pub(crate) fn nearly_equal(a: f64, b: f64) -> bool {
 }
 
 /// What is stored of a number: JSON has no NaN and no infinity.
+#[inline]
 pub(crate) fn finite(number: f64) -> f64 {
     match number {
         _ if number.is_finite() => number + 0.0,

@@ -24,7 +24,7 @@ impl<'a> Compiler<'a> {
             }
             Body::Action(run) => {
                 let site = self.site(frame, node);
-                self.push(Op::Act(run, site));
+                self.push(super::operands::shortcut(frame.wiring.nodes[node], &site).unwrap_or(Op::Act(run, site)));
             }
             Body::Route(run) => {
                 let site = self.site(frame, node);

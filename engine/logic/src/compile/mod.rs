@@ -103,7 +103,7 @@ impl<'a> Compiler<'a> {
             Body::Formula => self.emit_formula(frame, node),
             Body::Query(run) => {
                 let site = self.site(frame, node);
-                self.push(Op::Query(run, site));
+                self.push(operands::shortcut(frame.wiring.nodes[node], &site).unwrap_or(Op::Query(run, site)));
             }
             Body::Build(run) => {
                 let site = self.site(frame, node);

@@ -3,7 +3,7 @@
 use super::{Compiler, Frame};
 use crate::PropertyKey;
 use crate::formula::{self, Term};
-use crate::nodes::{Body, MathFn, OWNER_PORT, PROPERTY_SETTING, fields_of, is_variable};
+use crate::nodes::{Body, MathFn, OWNER_PORT, PROPERTY_SETTING, fields_of, is_variable, math_function};
 use crate::program::{Index, Op, Register, Setting, Site};
 use pinwheel_model::{Key, Kind, Node, Port, PortKind, PortRef, Property, Value};
 
@@ -148,5 +148,23 @@ impl<'a> Compiler<'a> {
 
 /// A function of fewer than three numbers gets its last one again.
 fn math(run: MathFn, given: &[Register], result: Register) -> Op {
-    Op::Math { run, inputs: [0, 1, 2].map(|place| given[place.min(given.len() - 1)].index()), result: result.index() }
+    let (inputs, result) = ([0, 1, 2].map(|place| given[place.min(given.len() - 1)].index()), result.index());
+    let is = |node: &str| math_function(node).is_some_and(|(own, _)| std::ptr::fn_addr_eq(own, run));
+    let operands = [inputs[0], inputs[1], result];
+    match () {
+        _ if is("add") => Op::Add(operands),
+        _ if is("subtract") => Op::Subtract(operands),
+        _ if is("multiply") => Op::Multiply(operands),
+        _ => Op::Math { run, inputs, result },
+    }
+}
+
+/// The op of its own that a node has for its commonest use, if this is one.
+pub(super) fn shortcut(node: &Node, site: &Site) -> Option<Op> {
+    let four = |registers: &[Register]| <[Register; 4]>::try_from(registers).ok().map(|four| four.map(Register::index));
+    match (node.spec.id, &site.inputs[..]) {
+        ("move", [Register::Owner, numbers @ ..]) if site.outputs.is_empty() => four(numbers).map(Op::MoveOwner),
+        ("get_position", [Register::Owner]) => four(&site.outputs).map(Op::LocateOwner),
+        _ => None,
+    }
 }

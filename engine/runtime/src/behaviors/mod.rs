@@ -1,5 +1,6 @@
 //! Who hears which event, and in what order.
 
+mod crowds;
 mod programs;
 mod runner;
 mod signals;
@@ -22,7 +23,8 @@ pub(crate) struct Behaviors {
     running: Vec<u32>,
     /// Theirs, and for signals those of paused behaviors too.
     listeners: Vec<Listener>,
-    /// The structure version and the pause that the two lists were made for.
+    crowds: Vec<crowds::Crowd>,
+    /// The structure version and the pause that these lists were made for.
     made_for: Option<(u64, bool)>,
 }
 
@@ -51,6 +53,7 @@ impl Behaviors {
         }
         let active = is_paused.then(|| Vec::from_iter(objects.walk_active().map(|object| object.index)));
         self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
+        self.crowds = self.runner.crowds(&context.state.objects, &self.listeners);
         self.listeners.extend(self.runner.listeners(
             context,
             active.as_ref().unwrap_or(&self.running),
@@ -159,13 +162,24 @@ impl Behaviors {
             let range = self.range_of(event);
             next = range.end;
             if context.may_fire(event) {
-                for listener in &self.listeners[range] {
-                    self.runner.run(context, *listener, |status| status.is_active && status.is_on)?;
-                }
+                self.deliver(context, range)?;
                 self.deliver_signals(context)?;
             }
         }
         Ok(())
+    }
+
+    fn deliver(&mut self, context: &mut Context, range: std::ops::Range<usize>) -> Result<()> {
+        let one_by_one = |runner: &mut Runner, context: &mut Context, listeners: &[Listener]| {
+            listeners.iter().try_for_each(|listener| runner.run(context, *listener, Status::is_running))
+        };
+        let mut next = range.start;
+        for crowd in self.crowds.iter_mut().filter(|crowd| range.contains(&crowd.range.start)) {
+            one_by_one(&mut self.runner, context, &self.listeners[next..crowd.range.start])?;
+            self.runner.run_crowd(context, crowd);
+            next = crowd.range.end;
+        }
+        one_by_one(&mut self.runner, context, &self.listeners[next..range.end])
     }
 
     /// Removes what has been destroyed, after its farewell, which may destroy more.

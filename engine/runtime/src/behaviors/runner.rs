@@ -21,7 +21,7 @@ pub(crate) struct Runner {
 pub(crate) struct Listener {
     pub behavior: Handle,
     pub entry: Entry,
-    compiled: u32,
+    pub compiled: u32,
 }
 
 impl Runner {

@@ -62,6 +62,7 @@ impl Game for Context<'_> {
         self.report(warning);
     }
 
+    #[inline]
     fn cells(&self, behavior: Handle, storage: Storage) -> &[Value] {
         match storage {
             Storage::Instance => &self.state.objects.cells[behavior.index],
@@ -69,6 +70,7 @@ impl Game for Context<'_> {
         }
     }
 
+    #[inline]
     fn cells_mut(&mut self, behavior: Handle, storage: Storage) -> &mut [Value] {
         match storage {
             Storage::Instance => &mut self.state.objects.cells[behavior.index],

@@ -66,6 +66,7 @@ impl Scene for Context<'_> {
         objects.parents[object.index as usize].map(|parent| objects.handle(parent))
     }
 
+    #[inline]
     fn owner(&self, behavior: Handle) -> Option<Handle> {
         self.parent(behavior).filter(|owner| self.is_alive(*owner))
     }
@@ -94,6 +95,7 @@ impl Scene for Context<'_> {
         self.state.objects.doom(object.index);
     }
 
+    #[inline]
     fn positions(&self, object: Handle) -> [DVec2; 2] {
         let objects = &self.state.objects;
         let local = objects.positions[object.index as usize].truncate();
@@ -104,6 +106,7 @@ impl Scene for Context<'_> {
         object.map_or(Pose::IDENTITY, |object| self.state.objects.world_pose(object.index))
     }
 
+    #[inline]
     fn move_by(&mut self, object: Handle, offset: DVec2) {
         let objects = &mut self.state.objects;
         objects.set_position(object.index, objects.positions[object.index as usize].truncate() + offset);

@@ -57,6 +57,8 @@ impl Objects {
     /// All that may be somewhere else now and has a part at or below it.
     pub fn take_moved(&mut self) -> Vec<u32> {
         let mut found = Vec::new();
+        // A crowd moves its members in another order than one pulse after the other would.
+        self.changes.moved.sort_unstable();
         for root in std::mem::take(&mut self.changes.moved) {
             if self.changes.marks[root as usize] == Mark::Moved {
                 self.changes.marks[root as usize] = Mark::Still;

@@ -51,6 +51,13 @@ pub(crate) struct Status {
     pub is_on: bool,
 }
 
+impl Status {
+    /// Whether a behavior hears the events that any tick may have.
+    pub fn is_running(&self) -> bool {
+        self.is_active && self.is_on
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Life {
     #[default]

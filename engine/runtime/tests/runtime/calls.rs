@@ -48,7 +48,8 @@ fn a_formula_compiles_to_the_same_code_as_its_nodes() {
         let asset = game.behavior("Logic", &format!("up = on_update; m = move; up > m; {source}; r.result > m.dx"));
         let program = pinwheel_logic::compile(&game.project, game.project.asset(&asset).unwrap(), None);
         let listing = format!("{program:?}");
-        Vec::from_iter(listing.split("Math { run: ").skip(1).map(|op| op.split(',').next().unwrap().to_owned()))
+        let is_arithmetic = |word: &&str| word.starts_with("0x") || ["Add", "Multiply", "Copy"].contains(word);
+        Vec::from_iter(listing.split([' ', ',', '(', '[']).filter(is_arithmetic).map(str::to_owned))
     };
     let nodes = code("c = cos; p = multiply a:3; r = add b:2; up.dt > c.degrees; c.result > p.b; p.result > r.a");
     assert_eq!(nodes.len(), 3);

@@ -1,7 +1,7 @@
 use crate::physics::{add_box, with_floor};
 use crate::*;
 use pinwheel_model::Project;
-use pinwheel_model::types::container;
+use pinwheel_model::types::{container, sprite};
 use std::sync::Arc;
 
 /// A leaning pile, on which Space drops a crate at a random place.
@@ -60,5 +60,46 @@ fn a_damaged_or_foreign_snapshot_is_refused() {
     snapshot[40] ^= 1;
     for damaged in [&snapshot[..], &[]] {
         assert_eq!(World::restore(pile(), damaged).err().unwrap().code, Code::SnapshotMismatch);
+    }
+}
+
+/// A traced graph runs one instance at a time, and an untraced one in crowds where it can.
+#[test]
+fn instances_that_run_together_end_as_if_each_had_run_alone() {
+    const GRAPHS: [&str; 3] = [
+        "var n:0; up = on_update; v = variables picks:n sets:n; at = get_position; f = formula formula:sin(n*40+x)*9; m = move; b = branch; c = compare;
+         v.$n > f.$n; at.worldX > f.$x; f.result > v.$n; up > v; v > b; v.$n > c.a; c.result > b.condition; back = move dy:1;
+         b.true > m; b.false > back; f.result > m.dx; same = formula formula:y; at.y > same.$y; same.result > back.dx; m > back",
+        "var n:0; up = on_update; s = sequence; b = branch; c = compare b:40; at = get_position; v = variables picks:n sets:n; a = add b:1; m = move;
+         up > s; s.then1 > b; at.x > c.a; c.result > b.condition; b.true > v; v.$n > a.a; a.result > v.$n; s.then2 > m; a.result > m.dx",
+        "up = on_update; at = get_position; m = move scale:-0.01; at.worldX > m.dx; at.worldY > m.dy; up > m",
+    ];
+    for (source, layout) in
+        GRAPHS.iter().flat_map(|source| ["apart", "shared", "nested", "bodies"].map(|layout| (source, layout)))
+    {
+        let mut game = with_floor(&[]);
+        script(
+            &mut game,
+            None,
+            "t = on_timer interval:0.1; o = object_by_name name:Box; d = destroy; o.object > d.target; t > d",
+        );
+        let (logic, mut last) = (game.behavior("Crowd", source), None);
+        for index in 0..70 {
+            let (parent, at) = (
+                last.clone().filter(|_| layout == "nested" && index % 3 > 0),
+                [f64::from(index) * 30.0 - 900.0, 100.0],
+            );
+            let owner = match last.filter(|_| layout == "shared" && index % 3 > 0) {
+                Some(shared) => shared,
+                None if layout == "bodies" => add_box(&mut game, "Box", None, at, &[], &[]),
+                None => game.object(&sprite::TYPE, "Box", parent.as_ref(), at, &[]),
+            };
+            game.place(&logic, Some(&owner), [0.0; 2]);
+            last = Some(owner);
+        }
+        let project = Arc::new(game.project);
+        let [mut together, mut alone] = [(); 2].map(|()| World::new(project.clone(), None, 0).unwrap());
+        alone.watch(Some(logic), None);
+        assert_eq!(play(&mut together, 20), play(&mut alone, 20), "{layout}: {source}");
     }
 }
