@@ -28,8 +28,10 @@ async fn clicks_hovering_and_the_wheel_reach_the_game_at_any_scale() {
 
     user.click_at(at(60, 25)).await;
     user.click_with(at(60, 25), "right", 1).await;
+    user.session().await;
+    let sent = user.eval("document.querySelector('.game').dataset.sent").await;
     user.wheel(at(60, 25), 200.0).await;
-    user.expect("document.querySelector('.game').dataset.sent > 10", true).await;
+    user.expect(&format!("document.querySelector('.game').dataset.sent != {sent}"), true).await;
     user.step(1).await;
     user.expect_texts(".line .words", &["120", "right", "2"]).await;
     user.expect_pixels(&[(at(50, 25), GREEN)]).await;

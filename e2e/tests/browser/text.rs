@@ -38,7 +38,13 @@ async fn composed_text_is_committed_once_and_its_enter_and_escape_do_nothing_els
     compose(&user, "いぬ", "Escape", "").await;
     compose(&user, "ねこ", "Enter", "猫").await;
     user.double_click(&asset("Logic")).await;
-    assert_eq!(value(&user.saved_object("Label").await, "text"), "Text猫".into());
+    let request = pinwheel_proto::GetRequest { id: user.session().await, pointers: vec!["/Label/text".into()] };
+    user.until(async || {
+        let values = user.studio.sessions().await.get(request.clone()).await.unwrap().into_inner().values.unwrap();
+        let text = pinwheel_kit::json::from_struct(values)["/Label/text"].take();
+        (text == "Text猫").then_some(()).ok_or(format!("the running text is {text}"))
+    })
+    .await;
     user.expect_texts(".line.warning .code", &["E_GLYPH_MISSING"]).await;
 
     user.click_with(user.centre(".stage").await, "right", 1).await;
