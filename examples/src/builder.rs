@@ -43,12 +43,18 @@ impl Builder {
     }
 
     pub fn texture(&mut self, name: &str, (width, height, rgba): (u32, u32, Vec<u8>)) -> Id {
-        let bytes = art::png(width, height, &rgba);
-        let file = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() + ".png";
+        let file = self.store(FileKind::Textures, "png", art::png(width, height, &rgba));
         let properties =
             [("file", file.as_str().into()), ("width", f64::from(width).into()), ("height", f64::from(height).into())];
-        self.files.push((FileKind::Textures, file, bytes));
         self.asset(&texture::TYPE, name, &properties)
+    }
+
+    /// Keeps a file with the project, and answers its stored name.
+    pub(crate) fn store(&mut self, kind: FileKind, extension: &str, bytes: Vec<u8>) -> String {
+        let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        let file = format!("{hash}.{extension}");
+        self.files.push((kind, file.clone(), bytes));
+        file
     }
 
     #[track_caller]

@@ -5,6 +5,7 @@ mod bench;
 mod builder;
 mod first_game;
 mod shorthand;
+mod sounds;
 
 pub use bench::{BIN, BOX_SIZE, MOVER_COUNT, PILE_COUNT, box_position, movers, pile};
 pub use builder::{Builder, GraphBuilder};

@@ -8,7 +8,7 @@ use serde_json::json;
 
 const MAGENTA: u32 = 0xff00ff;
 
-async fn drop_files(user: &User, files: &[&std::path::Path]) {
+pub async fn drop_files(user: &User, files: &[&std::path::Path]) {
     for kind in ["dragEnter", "dragOver", "drop"] {
         user.call("Input.dispatchDragEvent", json!({ "type": kind, "x": 600, "y": 300, "data": { "items": [], "files": files, "dragOperationsMask": 1 } })).await;
         if kind != "dragEnter" {

@@ -5,7 +5,7 @@ use pinwheel_geometry::{DVec2, DVec3, Pose};
 use pinwheel_model::{Asset, Error, Handle, Id, Key, Result, Value};
 use std::sync::Arc;
 
-pub trait Host: Scene + Controls + Game + Physics {}
+pub trait Host: Scene + Controls + Game + Physics + crate::Sound {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lookup {

@@ -10,6 +10,7 @@ mod nodes;
 mod physics;
 mod program;
 mod property;
+mod sound;
 mod values;
 mod vm;
 
@@ -22,6 +23,7 @@ pub use physics::{Collision, Drive, Filter, Physics, Ray, Stride, Touch, Walked}
 pub use pinwheel_model::Handle;
 pub use program::{Cell, Entry, Event, Program};
 pub use property::{PropertyKey, Whereabouts};
+pub use sound::{Play, Sound, faded_volume};
 pub use values::written;
 pub use vm::{Lanes, Machine, Pulse};
 

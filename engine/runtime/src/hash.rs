@@ -42,6 +42,7 @@ impl World {
         digest.add(&(&state.scene, state.tick, state.clock, &state.random, state.spawns, state.has_ended));
         digest.add(&(&state.shared, &state.states, &state.tweens));
         digest.add(&(&input.keys, &input.actions, input.pointer.to_array()));
+        digest.add(&state.voices);
         digest.add(&(&objects.statuses, &objects.free, &objects.top_level));
         for (index, record) in (0..).zip(&objects.records) {
             let Some(record) = record else { continue };

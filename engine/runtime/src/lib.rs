@@ -14,6 +14,7 @@ mod shared;
 mod snapshot;
 mod tweens;
 mod view;
+mod voices;
 mod world;
 
 pub use console::ConsoleLine;

@@ -5,7 +5,7 @@ use crate::behaviors::Behaviors;
 use crate::host::Context;
 use crate::physics::Physics;
 use crate::world::Clock;
-use pinwheel_logic::Request;
+use pinwheel_logic::{Request, Sound};
 use pinwheel_model::types::{placeable, scene, state_machine, variables};
 use pinwheel_model::{Code, Error, Id, ResolvedScene, Result};
 
@@ -44,6 +44,7 @@ impl Context<'_> {
             Request::Restart => {
                 self.state.clock = Clock::START;
                 self.state.states.clear();
+                self.stop_sound(None);
                 self.state.shared.reset_unless(self.project, variables::is_persistent);
                 self.state.shared.drop_objects();
                 self.enter_scene(&self.state.first_scene.clone())

@@ -45,6 +45,7 @@ pub(crate) struct State {
     /// By global or scene state machine.
     pub states: BTreeMap<Id, Id>,
     pub tweens: Tweens,
+    pub voices: crate::voices::Voices,
     pub input: InputState,
     pub physics: Physics,
     pub uncounted_effort: u64,
@@ -81,6 +82,7 @@ impl World {
             shared: Shared::new(&project),
             states: BTreeMap::new(),
             tweens: Tweens::default(),
+            voices: Default::default(),
             input: InputState::default(),
             physics: Physics::default(),
             uncounted_effort: 0,
@@ -165,6 +167,7 @@ impl World {
         if self.failure.is_none() && !self.state.has_ended {
             self.follow_watched_object();
             self.failure = self.run_tick().err();
+            self.retire_voices();
         }
         self.failure.clone().map_or(Ok(()), Err)
     }

@@ -6,7 +6,7 @@ use crate::session::Session;
 use futures_util::{Stream, StreamExt, stream};
 use pinwheel_draw::DeltaEncoder;
 use pinwheel_kit::{blocking, status};
-use pinwheel_proto::{Frame, StreamRequest};
+use pinwheel_proto::{Frame, StreamRequest, Voice, Voices};
 use std::sync::Arc;
 use tokio::sync::watch;
 use tonic::{Status, Streaming};
@@ -27,6 +27,7 @@ pub struct Frames {
 #[derive(Default)]
 struct Encoder {
     draw: DeltaEncoder,
+    voices: Vec<Voice>,
     last_console_line: u64,
     saved_json: Option<Arc<str>>,
     insight: Option<Insight>,
@@ -34,18 +35,20 @@ struct Encoder {
 
 impl Encoder {
     fn encode(&mut self, view: View) -> Frame {
-        let View { tick, held, acknowledged, draw, console, saved_json, insight, ended, error, .. } = view;
+        let View { tick, held, acknowledged, draw, voices, console, saved_json, insight, ended, error, .. } = view;
         let frame = Frame {
             tick,
             held,
             acknowledged,
             draw: draw.map(|list| self.draw.encode(list)),
+            voices: (voices != self.voices).then(|| Voices { voices: voices.clone() }),
             console: console.iter().filter(|line| line.number > self.last_console_line).cloned().collect(),
             saved_json: saved_json.as_ref().filter(|_| saved_json != self.saved_json).map(|json| json.to_string()),
             inspection: insight.as_ref().map(|insight| insight.since(self.insight.as_ref())),
             ended,
             error: error.map(status::to_proto),
         };
+        self.voices = voices;
         self.last_console_line = console.back().map_or(0, |line| line.number);
         (self.saved_json, self.insight) = (saved_json, insight.or(self.insight.take()));
         frame

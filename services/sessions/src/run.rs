@@ -35,6 +35,7 @@ pub struct View {
     pub acknowledged: u64,
     /// Left out while nobody streams.
     pub draw: Option<Arc<DrawList>>,
+    pub voices: Vec<pinwheel_proto::Voice>,
     pub console: Arc<VecDeque<ConsoleLine>>,
     /// `None` until a persistent value has changed.
     pub saved_json: Option<Arc<str>>,
@@ -150,6 +151,7 @@ impl Run {
             held: self.held,
             acknowledged: self.acknowledged,
             draw,
+            voices: if is_streamed { world.voices() } else { Vec::new() },
             console: self.console.clone(),
             saved_json: self.saved_json.clone(),
             insight: is_streamed.then(|| self.inspector.look(world, &self.history, is_ticking)).flatten(),

@@ -108,6 +108,7 @@ impl App {
         }
         self.anything_changed.set(());
         self.change_unseen(Editor::take_effects).into_iter().for_each(|effect| self.carry_out(effect));
+        io::speakers::follow_run(self);
         crate::paint::request(self);
     }
 
@@ -118,7 +119,10 @@ impl App {
             Effect::StoreSaved(json) => io::savegame::store(self, &json),
             Effect::ClearSaved(asset) => io::savegame::clear(self, asset.as_ref()),
             Effect::Send(request) => self.io.socket.send(request),
-            Effect::Disconnect => self.io.socket.close(),
+            Effect::Disconnect => {
+                self.io.socket.close();
+                self.io.speakers.silence();
+            }
             Effect::Export => io::transfer::export(self),
             Effect::Import => io::transfer::pick_project(move |file| {
                 io::transfer::take_files(self, vec![file], io::transfer::Meant::Project)

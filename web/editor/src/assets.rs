@@ -32,10 +32,15 @@ pub struct StoredFile {
     pub width: Option<f64>,
     pub height: Option<f64>,
     pub family: Option<String>,
+    pub duration: Option<f64>,
+    pub channels: Option<f64>,
 }
 
 /// What a dropped file is, going by its first bytes. `None` is a project; anything unknown is tried as an image.
 pub fn sniff(start: &[u8]) -> Option<FileKind> {
+    if crate::sound::is_sound_file(start) {
+        return Some(FileKind::Sounds);
+    }
     match pinwheel_model::utf8(start).trim_ascii_start() {
         [b'P', b'K', ..] | [b'{', ..] => None,
         font if [b"\0\x01\0\0", b"OTTO", b"true", b"ttcf", b"wOFF", b"wOF2"]
@@ -171,7 +176,7 @@ impl Editor {
         }
     }
 
-    /// Makes a texture or a font of each file, as one undo step.
+    /// Makes a texture, a font or a sound of each file, as one undo step.
     pub fn add_files(&mut self, files: &[(FileKind, StoredFile)]) {
         let (mut edits, mut last) = (Vec::new(), None);
         for (kind, stored) in files {
@@ -182,6 +187,8 @@ impl Editor {
                 ("width", stored.width.map(Value::from)),
                 ("height", stored.height.map(Value::from)),
                 ("family", stored.family.as_deref().map(Value::from)),
+                ("duration", stored.duration.map(Value::from)),
+                ("channels", stored.channels.map(Value::from)),
             ];
             let facts = facts.into_iter().filter_map(|(key, value)| Some((key, value?)));
             let properties: Vec<_> = facts.chain([("file", stored.file.as_str().into())]).collect();

@@ -16,6 +16,7 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("behavior", LuWorkflow),
         ("texture", LuImage),
         ("font", LuCaseSensitive),
+        ("sound", LuVolume2),
         ("shader", LuPalette),
         ("statemachine", LuWaypoints),
         ("variables", LuVariable),

@@ -20,6 +20,7 @@ pub mod overlay;
 pub mod popup;
 pub mod run;
 mod scene;
+pub mod sound;
 pub mod tabs;
 pub mod texture;
 mod viewport;

@@ -35,6 +35,7 @@ mod logic;
 mod math;
 mod objects;
 mod physics;
+mod sound;
 mod states;
 mod text;
 mod timing;
@@ -116,6 +117,7 @@ fn definitions() -> impl Iterator<Item = &'static NodeDef> {
         game::NODES,
         physics::NODES,
         collisions::NODES,
+        sound::NODES,
         values::NODES,
         math::NODES,
         logic::NODES,

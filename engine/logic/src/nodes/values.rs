@@ -50,6 +50,7 @@ pub(super) static NODES: &[NodeDef] = &[
     literal!(Color, "A fixed colour, as a number."),
     literal!(Texture, "A picture or one of its frames, for a sprite to wear."),
     literal!(StateMachine, "A state machine, for the state nodes."),
+    literal!(Sound, "A sound, for the sound and music nodes."),
     literal!(Scene, "A scene, for Load scene."),
     literal!(Asset, "An asset that can be placed, for Spawn or Is asset."),
     literal!(List, Lists, "list", "A fixed list. Its items may be of different kinds."),

@@ -170,6 +170,7 @@ pub enum Category {
     States,
     Game,
     Physics,
+    Sound,
     Texture,
     Values,
     Math,

@@ -13,6 +13,7 @@ pub mod rigidbody;
 pub mod scene;
 pub mod settings;
 pub mod shader;
+pub mod sound;
 pub mod sprite;
 pub mod state_machine;
 pub mod structure;
@@ -36,6 +37,7 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &behavior::TYPE,
     &texture::TYPE,
     &font::TYPE,
+    &sound::TYPE,
     &state_machine::TYPE,
     &variables::TYPE,
     &structure::TYPE,

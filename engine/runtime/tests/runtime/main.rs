@@ -8,6 +8,7 @@ mod nodes;
 mod physics;
 mod pointers;
 mod shared;
+mod sound;
 mod states;
 
 use pinwheel_examples::Builder;

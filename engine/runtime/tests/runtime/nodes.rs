@@ -10,6 +10,7 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("color value:#000102", "value", "258"),
     ("texture value:gone", "value", "gone"),
     ("statemachine value:@Mood; c = current_state; n.value > c.machine", "c.name", "Calm"),
+    ("sound value:gone", "value", "gone"),
     ("scene value:@Next", "value", "Next"),
     ("asset value:@Crate", "value", "Crate"),
     (r#"list value:[1,{"$color":255},{"a":[true]}]"#, "value", "[1, #0000ff, {a: [true]}]"),
@@ -264,6 +265,7 @@ fn each_node_has_a_case_and_help() {
     let sources = Vec::from_iter(cases().map(|(source, _)| source).chain([
         crate::calls::DOUBLE.into(),
         crate::physics::ON_BREAK.into(),
+        crate::sound::JUKEBOX.into(),
         "go = on_start".into(),
     ]));
     let statements = sources.iter().flat_map(|source| source.split(';'));

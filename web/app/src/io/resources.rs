@@ -64,10 +64,11 @@ async fn load_file(ui: Ui, (kind, file): (FileKind, String)) {
     let install = |bytes: Vec<u8>| -> Result<()> {
         let installed = ui.painter.with_renderer(|renderer| match kind {
             FileKind::Textures => renderer.add_picture(&file, Image::from_png(&bytes)?),
+            FileKind::Sounds => ui.io.speakers.add(&file, &bytes),
             FileKind::Fonts if !ui.read(|editor| editor.typesetter.add_font(&file, bytes)) => {
                 Err(Error::new(Code::AssetIo, "The font could not be read."))
             }
-            FileKind::Fonts | FileKind::Sounds => Ok(()),
+            FileKind::Fonts => Ok(()),
         });
         installed.unwrap_or(Ok(()))
     };
@@ -81,8 +82,9 @@ async fn load_file(ui: Ui, (kind, file): (FileKind, String)) {
             .project()
             .assets()
             .find(|asset| asset.properties.get("file").is_some_and(|stored| stored.text() == file));
+        let outcome = if kind == FileKind::Sounds { "is silent" } else { "is drawn" };
         let message =
-            format!("{} is drawn without its file. {}", asset.map_or("An asset", |asset| &asset.name), error.message);
+            format!("{} {outcome} without its file. {}", asset.map_or("An asset", |asset| &asset.name), error.message);
         editor.console.warn(&Error { message, ..error });
     });
 }

@@ -5,6 +5,7 @@ use crate::io::transfer::{self, Meant};
 use crate::io::{api, saving};
 use pinwheel_editor::assets::StoredFile;
 use pinwheel_editor::inspector::Subject;
+use pinwheel_editor::sound::duration_words;
 use pinwheel_editor::texture::Slicing;
 use pinwheel_editor::words;
 use pinwheel_geometry::dvec2;
@@ -23,9 +24,7 @@ pub fn dialog(ui: Ui) -> View {
                 ("Project settings".into(), div().class("settings").children(sections).into())
             }
             Dialog::DeleteAsset(id) => delete_asset(ui, id),
-            Dialog::PickFile(kind) => {
-                (if kind == FileKind::Fonts { "New font" } else { "New texture" }.into(), file_picker(ui, kind))
-            }
+            Dialog::PickFile(kind) => file_picker(ui, kind),
             Dialog::Slice(texture) => ("Slice into frames".into(), slicer(ui, texture)),
             Dialog::Conflict => ("Your edits are not saved".into(), conflict(ui)),
         };
@@ -61,7 +60,12 @@ fn delete_asset(ui: Ui, id: Id) -> (String, View) {
     (question, (p().children(words), buttons(ui, confirm)).into())
 }
 
-fn file_picker(ui: Ui, kind: FileKind) -> View {
+fn file_picker(ui: Ui, kind: FileKind) -> (String, View) {
+    let (title, formats) = match kind {
+        FileKind::Textures => ("New texture", "Upload a PNG, JPEG, WebP, GIF or BMP image."),
+        FileKind::Fonts => ("New font", "Upload a TTF, OTF, WOFF or WOFF2 font."),
+        FileKind::Sounds => ("New sound", "Upload a WAV, MP3, Ogg, M4A or FLAC sound."),
+    };
     let tile = move |stored: StoredFile| {
         let face = match kind {
             FileKind::Textures => tags::img()
@@ -69,7 +73,10 @@ fn file_picker(ui: Ui, kind: FileKind) -> View {
                 .attr("loading", "lazy")
                 .attr("alt", "")
                 .into(),
-            _ => icon(icons::LuCaseSensitive),
+            FileKind::Fonts => icon(icons::LuCaseSensitive),
+            FileKind::Sounds => {
+                (icon(icons::LuAudioLines), stored.duration.map(duration_words).unwrap_or_default()).into()
+            }
         };
         let tile = button()
             .class("tile")
@@ -90,16 +97,11 @@ fn file_picker(ui: Ui, kind: FileKind) -> View {
                 transfer::take_files(ui, files, Meant::Asset(kind));
             });
         });
-    let formats = if kind == FileKind::Fonts {
-        "Upload a TTF, OTF, WOFF or WOFF2 font."
-    } else {
-        "Upload a PNG, JPEG, WebP, GIF or BMP image."
-    };
     let stored = projects::fetched(api::list_files(kind), move |files| match files.is_empty() {
         true => hint(format!("The server holds none yet. {formats}")),
         false => div().class("tiles").children(files.into_iter().map(tile).collect::<Vec<_>>()).into(),
     });
-    (stored, buttons(ui, upload)).into()
+    (title.into(), (stored, buttons(ui, upload)).into())
 }
 
 fn slicer(ui: Ui, texture: Id) -> View {

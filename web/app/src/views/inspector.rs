@@ -8,7 +8,8 @@ pub fn panel(ui: Ui) -> View {
     let body = show(subject, move |subject| match subject {
         Some(subject) => {
             let sections = part(inspection, |shown| shown.iter().flat_map(|it| it.sections.clone()).collect());
-            div().children((heading(ui, subject), field_sections(ui, Subject::Selection, sections))).into()
+            let fields = field_sections(ui, Subject::Selection, sections);
+            div().children((heading(ui, subject), super::waveform::waveform(ui), fields)).into()
         }
         None => idle(ui),
     });

@@ -14,6 +14,7 @@ mod row_tools;
 mod shell;
 mod stage;
 mod toolbar;
+mod waveform;
 mod widgets;
 
 pub use fields::focus_field;

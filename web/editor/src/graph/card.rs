@@ -96,6 +96,7 @@ pub(super) fn icon_of(spec: &NodeSpec) -> Icon {
         Category::States => LuWaypoints,
         Category::Game => LuClapperboard,
         Category::Physics => LuWeight,
+        Category::Sound => LuVolume2,
         Category::Texture => LuImage,
         Category::Values => LuVariable,
         Category::Math => LuSigma,

@@ -8,7 +8,7 @@ use crate::{Command, Editor, Pointer, assets, words};
 use pinwheel_catalog::NODES;
 use pinwheel_geometry::DVec2;
 use pinwheel_model::types::state_machine::{self, STATE, state_name};
-use pinwheel_model::types::{Content, behavior, scene, texture, variables};
+use pinwheel_model::types::{Content, behavior, scene, sound, texture, variables};
 use pinwheel_model::{
     Asset, Bag, Category, Edit, GraphKind, Node, NodeSpec, PICKS, PortRef, Result, SETS, Scope, Value,
 };
@@ -147,6 +147,7 @@ impl Editor {
             (asset.is(&variables::TYPE), "variables", "variables"),
             (asset.is(&state_machine::TYPE), "state_branch", "machine"),
             (asset.is(&texture::TYPE), "texture", "value"),
+            (asset.is(&sound::TYPE), "play_sound", "sound"),
             (asset.is(&scene::TYPE), "scene", "value"),
             (asset.asset_type.is_placeable(), "asset", "value"),
         ];

@@ -24,6 +24,7 @@ pub struct Run {
     /// The sequence numbers of the last input or edit sent, and of the last that the session confirmed.
     pub sent: u64,
     pub acknowledged: u64,
+    pub mixer: crate::sound::Mixer,
     decoder: DeltaDecoder,
     playback: Playback,
     /// What the game has been told is pressed, and how far.
@@ -53,6 +54,7 @@ impl Editor {
             is_held: false,
             sent: 0,
             acknowledged: 0,
+            mixer: Default::default(),
             decoder: DeltaDecoder::default(),
             playback: Playback::default(),
             keys: BTreeMap::new(),
@@ -126,6 +128,7 @@ impl Editor {
         self.take_output(frame.console, frame.saved_json);
         let Some(run) = &mut self.run else { return };
         (run.tick, run.acknowledged) = (frame.tick, frame.acknowledged);
+        run.mixer.follow(frame.tick, frame.held, frame.voices);
         let shown =
             run.decoder.decode(frame.draw.unwrap_or_default()).map(|list| match frame.held || self.manual_clock {
                 true => run.playback.cut_to(frame.tick, list),

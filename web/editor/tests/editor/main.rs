@@ -19,5 +19,6 @@ mod physics;
 mod popups;
 mod random_input;
 mod scene;
+mod sound;
 mod state_machines;
 mod variables;

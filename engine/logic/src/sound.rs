@@ -1,0 +1,28 @@
+//! Sound, as logic reaches it.
+
+use pinwheel_model::{Asset, Handle, Result};
+
+pub trait Sound {
+    /// An error is a warning: the game goes on.
+    fn play_sound(&mut self, play: Play, owner: Option<Handle>) -> Result<()>;
+    /// Without a `sound`, ends every voice.
+    fn stop_sound(&mut self, sound: Option<&str>);
+    /// Fades the music channel over to a sound, or to silence.
+    fn change_music(&mut self, play: Option<Play>, fade_seconds: f64) -> Result<()>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Play<'a> {
+    pub sound: &'a Asset,
+    pub volume: f64,
+    pub pitch: f64,
+    pub pan: f64,
+    pub loops: bool,
+}
+
+/// The volume when a `share` of a fade has passed. Two opposite fades add up to a steady power, so a crossfade has no dip.
+pub fn faded_volume(from: f64, to: f64, share: f64) -> f64 {
+    let share = share.clamp(0.0, 1.0);
+    let eased = share * share * (3.0 - 2.0 * share);
+    (from * from * (1.0 - eased) + to * to * eased).sqrt()
+}
