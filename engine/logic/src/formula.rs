@@ -1,6 +1,6 @@
 //! The language of the Formula node. Each operator and function is a math node, so both compile alike.
 
-use crate::nodes::{MathFn, math_function};
+use crate::nodes::{COMPARISONS, MathFn, math_function};
 use pinwheel_model::{Code, Error, Result};
 
 const MAX_NESTING: usize = 100;
@@ -19,7 +19,13 @@ enum Token<'a> {
     Number(&'a str),
     Word(&'a str),
     Sign(char),
+    /// One of [`COMPARING`], or and, or, not.
+    Test(&'a str),
 }
+
+/// In the order of [`COMPARISONS`].
+const COMPARING: [&str; 6] = ["<", "<=", "==", "!=", ">=", ">"];
+const LOGIC: [&str; 3] = ["and", "or", "not"];
 
 fn tokens(mut rest: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
@@ -40,8 +46,14 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
             }
             _ if first.is_alphabetic() || first == '_' => {
                 let end = run_of(0, |c| c.is_alphanumeric() || c == '_');
-                (Token::Word(&rest[..end]), end)
+                let word = &rest[..end];
+                (if LOGIC.contains(&word) { Token::Test(word) } else { Token::Word(word) }, end)
             }
+            '<' | '>' | '=' | '!' if rest[1..].starts_with('=') => (Token::Test(&rest[..2]), 2),
+            '<' | '>' => (Token::Test(&rest[..1]), 1),
+            '≤' => (Token::Test("<="), first.len_utf8()),
+            '≥' => (Token::Test(">="), first.len_utf8()),
+            '≠' => (Token::Test("!="), first.len_utf8()),
             '×' | '·' => (Token::Sign('*'), first.len_utf8()),
             '÷' => (Token::Sign('/'), first.len_utf8()),
             '−' | '–' => (Token::Sign('-'), first.len_utf8()),
@@ -68,6 +80,28 @@ pub(crate) fn names(formula: &str) -> Vec<&str> {
     names
 }
 
+/// Whether a name stands by itself beside and, or or not, or as the condition of an if.
+pub(crate) fn is_condition(formula: &str, name: &str) -> bool {
+    let padding = [Token::Sign('('); 2];
+    let tokens = [&padding, &tokens(formula)[..], &[Token::Sign(')')]].concat();
+    let is_logic = |token: &Token| matches!(token, Token::Test(word) if LOGIC.contains(word));
+    let is_border = |token: &Token| is_logic(token) || matches!(token, Token::Sign('(' | ',' | ')'));
+    tokens.windows(4).filter(|window| window[2] == Token::Word(name)).any(|window| match window {
+        [Token::Word(function), Token::Sign('('), _, Token::Sign(',')] => function.eq_ignore_ascii_case("if"),
+        [_, before, _, after] => is_border(before) && is_border(after) && (is_logic(before) || is_logic(after)),
+        _ => false,
+    })
+}
+
+/// Whether it gives true or false. Within brackets, a test counts as the number 1 or 0.
+pub(crate) fn is_test(formula: &str) -> bool {
+    let mut depth = 0;
+    tokens(formula).into_iter().any(|token| {
+        depth += i32::from(token == Token::Sign('(')) - i32::from(token == Token::Sign(')'));
+        depth == 0 && matches!(token, Token::Test(_))
+    })
+}
+
 pub(crate) fn parse(formula: &str) -> Result<Vec<Term<'_>>> {
     let mut parser =
         Parser { tokens: tokens(formula).into_iter().peekable(), names: names(formula), terms: Vec::new() };
@@ -81,20 +115,38 @@ struct Parser<'a> {
     terms: Vec<Term<'a>>,
 }
 
-/// The node for an operator, and how tightly it binds to its left and to its right.
-fn operator(token: &Token) -> Option<(&'static str, u8, u8)> {
-    Some(match token {
-        Token::Sign('+') => ("add", 1, 2),
-        Token::Sign('-') => ("subtract", 1, 2),
-        Token::Sign('*') => ("multiply", 3, 4),
-        Token::Sign('/') => ("divide", 3, 4),
-        Token::Sign('%') => ("modulo", 3, 4),
-        Token::Sign('^') => ("pow", 6, 5),
+/// The function for an operator, and how tightly it binds to its left and to its right.
+fn operator<'a>(token: &Token<'a>) -> Option<(&'a str, u8, u8)> {
+    Some(match *token {
+        Token::Test("or") => ("or", 1, 2),
+        Token::Test("and") => ("and", 3, 4),
+        Token::Test(sign) if COMPARING.contains(&sign) => (sign, NOT, NOT + 1),
+        Token::Sign('+') => ("add", 7, 8),
+        Token::Sign('-') => ("subtract", 7, 8),
+        Token::Sign('*') => ("multiply", 9, 10),
+        Token::Sign('/') => ("divide", 9, 10),
+        Token::Sign('%') => ("modulo", 9, 10),
+        Token::Sign('^') => ("pow", NEGATION + 1, NEGATION),
         _ => return None,
     })
 }
 
-const NEGATION: u8 = 5;
+const NOT: u8 = 5;
+const NEGATION: u8 = 11;
+
+/// Any number but 0 counts as true.
+fn function(name: &str) -> Option<(MathFn, usize)> {
+    Some(match name {
+        "and" => (|a, b, _| f64::from(a != 0.0 && b != 0.0), 2),
+        "or" => (|a, b, _| f64::from(a != 0.0 || b != 0.0), 2),
+        "not" => (|a, _, _| f64::from(a == 0.0), 1),
+        "if" => (|condition, then, otherwise| if condition != 0.0 { then } else { otherwise }, 3),
+        _ => match COMPARING.iter().position(|sign| *sign == name) {
+            Some(test) => (COMPARISONS[test], 2),
+            None => math_function(name)?,
+        },
+    })
+}
 
 impl Parser<'_> {
     fn expression(&mut self, tightness: u8, nesting: usize) -> Result<()> {
@@ -131,6 +183,7 @@ impl Parser<'_> {
             Some(Token::Word(name)) if self.names.contains(&name) => self.terms.push(Term::Name(name)),
             Some(Token::Word(_)) => return Err(invalid(format!("A formula has at most {MAX_NAMES} names."))),
             Some(Token::Sign('(')) => self.expression(0, nesting).and_then(|()| self.close())?,
+            Some(Token::Test("not")) => self.expression(NOT, nesting).and_then(|()| self.apply("not", 1))?,
             Some(Token::Sign('+')) => self.expression(NEGATION, nesting)?,
             Some(Token::Sign('-')) => {
                 self.terms.push(Term::Number(0.0));
@@ -151,7 +204,7 @@ impl Parser<'_> {
     }
 
     fn apply(&mut self, node: &str, count: usize) -> Result<()> {
-        let (run, wanted) = math_function(node).ok_or_else(|| invalid(format!("There is no function {node}.")))?;
+        let (run, wanted) = function(node).ok_or_else(|| invalid(format!("There is no function {node}.")))?;
         if count != wanted {
             return Err(invalid(format!("{node} takes {wanted} and was given {count}.")));
         }
@@ -167,7 +220,9 @@ fn invalid(message: String) -> Error {
 fn unexpected(token: Option<Token>, wanted: &str) -> Error {
     invalid(match token {
         None => format!("The formula ends where it needs {wanted}."),
-        Some(Token::Number(found) | Token::Word(found)) => format!("The formula has {found} where it needs {wanted}."),
+        Some(Token::Number(found) | Token::Word(found) | Token::Test(found)) => {
+            format!("The formula has {found} where it needs {wanted}.")
+        }
         Some(Token::Sign(found)) => format!("The formula has {found} where it needs {wanted}."),
     })
 }
@@ -208,9 +263,21 @@ mod tests {
             ("lerp(10, 20, 0.25)", 12.5),
             ("floor(pi)", 3.0),
             ("1 / 0", 0.0),
+            ("1 + 1 == 2 and 3 ≥ 4 or not 2 < 1", 1.0),
+            ("1 or 1 and 0", 1.0),
+            ("not (2 != 2) and 0.1 + 0.2 <= 0.3", 1.0),
+            ("if(2 > 3, 10, 20) + 5 * (1 < 2)", 25.0),
         ];
         cases.into_iter().for_each(|(formula, value)| assert_eq!(evaluate(formula), Ok(value), "{formula}"));
         assert_eq!(names("b * cos(a) + b * pi +"), ["b", "a"]);
+    }
+
+    #[test]
+    fn a_name_that_is_tested_by_itself_is_a_boolean_and_so_is_a_test_outside_brackets() {
+        let formula = "if(held, min(a, b), c) > 0 and not (hurt or d < 1) and e + 1";
+        let conditions: Vec<_> = names(formula).into_iter().filter(|name| is_condition(formula, name)).collect();
+        assert_eq!(conditions, ["held", "hurt"]);
+        assert_eq!([formula, "a <", "(a < b) * 2", "if(a < b, 1, 2)"].map(is_test), [true, true, false, false]);
     }
 
     #[test]

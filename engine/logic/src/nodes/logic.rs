@@ -9,7 +9,7 @@ const TEST: Property = Property::new(
     Kind::Choice(&["less", "lessOrEqual", "equal", "notEqual", "greaterOrEqual", "greater"]),
     "How a must stand to b.",
 );
-const COMPARISONS: [MathFn; 6] = [
+pub(crate) const COMPARISONS: [MathFn; 6] = [
     |a, b, _| f64::from(a < b && !nearly_equal(a, b)),
     |a, b, _| f64::from(a < b || nearly_equal(a, b)),
     |a, b, _| f64::from(nearly_equal(a, b)),

@@ -18,7 +18,7 @@ const FORMULA: Property = Property::new(
     "formula",
     "Formula",
     Kind::line("a + b"),
-    "Numbers, names, pi, brackets and + - * / % ^, with min, max, abs, sqrt, clamp, floor, ceil, round, lerp, sin, cos, tan, atan2, pow and sign.",
+    "Numbers, names, pi, brackets and + - * / % ^, with min, max, abs, sqrt, clamp, floor, ceil, round, lerp, sin, cos, tan, atan2, pow and sign. Tests: < <= == != >= >, and, or, not, and if(test, then, else).",
 );
 
 macro_rules! math {
@@ -28,8 +28,8 @@ macro_rules! math {
 }
 
 pub(super) static NODES: &[NodeDef] = &[
-    node!("formula", "Formula", Math, "Works out what you type, such as speed * cos(angle) + 2, with an input for each name.",
-        [] -> [RESULT], settings: Schema(&[FORMULA]), derived_ports: Some(formula_inputs); Body::Formula),
+    node!("formula", "Formula", Math, "Works out what you type, such as speed * cos(angle) + 2 or lives > 0 and not hurt, with an input for each name.",
+        [] -> [Port::new("result", PortKind::Any)], settings: Schema(&[FORMULA]), derived_ports: Some(formula_ports); Body::Formula),
     math!("add", "Add", "a plus b.", [A, B], |a, b, _| a + b),
     math!("subtract", "Subtract", "a minus b.", [A, B], |a, b, _| a - b),
     math!("multiply", "Multiply", "a times b.", [A, B], |a, b, _| a * b),
@@ -117,11 +117,14 @@ fn direction(degrees: f64) -> DVec2 {
     Pose::new(DVec2::ZERO, degrees, 1.0, false).vector(DVec2::X)
 }
 
-fn formula_inputs(_: Scope, node: &Node, ports: &mut Ports) {
+fn formula_ports(_: Scope, node: &Node, ports: &mut Ports) {
     let text = FORMULA.resolve(&[&node.values]);
-    ports.inputs.extend(
-        formula::names(text.text()).into_iter().map(|name| Port::named(name, PortKind::Number, Some(Kind::UNBOUNDED))),
-    );
+    let input = |name| match formula::is_condition(text.text(), name) {
+        true => Port::named(name, PortKind::Boolean, Some(Kind::switch(false))),
+        false => Port::named(name, PortKind::Number, Some(Kind::UNBOUNDED)),
+    };
+    ports.inputs.extend(formula::names(text.text()).into_iter().map(input));
+    ports.outputs[0].kind = if formula::is_test(text.text()) { PortKind::Boolean } else { PortKind::Number };
 }
 
 /// The function of a math node, and how many numbers it takes.

@@ -43,6 +43,7 @@ mod values;
 
 pub(crate) use calls::{END, START, callee_of};
 pub(crate) use lists::fields_of;
+pub(crate) use logic::COMPARISONS;
 pub(crate) use math::math_function;
 pub(crate) use states::MACHINE_PORT;
 pub use timing::tweenable;

@@ -56,6 +56,8 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("normalize y:-5", "y", "-1"),
     ("normalize", "x", "0"),
     ("formula formula:speed*cos(angle)+2 $speed:3 $angle:180", "result", "-1"),
+    ("formula formula:\"n > 1 and not hurt\" n:2 hurt:false", "result", "true"),
+    ("formula formula:\"if(held, 3, 4)\" held:true", "result", "3"),
     ("compare a:1 b:2", "result", "true"),
     ("compare a:1 b:1.0000000001", "result", "false"),
     ("compare a:1 b:1.0000000001 test:equal", "result", "true"),
