@@ -4,6 +4,7 @@ mod art;
 mod bench;
 mod builder;
 mod first_game;
+mod parts;
 mod shorthand;
 mod sounds;
 

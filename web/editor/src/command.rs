@@ -2,6 +2,7 @@ use crate::inspector::{Field, Subject};
 use crate::tabs::StageKind;
 use crate::{Dialog, Editor, Effect, Keystroke, graph::GraphCommand, run::GameScale};
 use pinwheel_geometry::{DVec2, dvec2};
+use pinwheel_library::Ready;
 use pinwheel_model::types::container;
 use pinwheel_model::{AssetType, Code, Edit, Error, Id, Place, Result, Value};
 
@@ -24,7 +25,11 @@ pub enum Command {
     ChooseAttachment(&'static AssetType),
     /// Without an asset, a new one is made.
     Attach(&'static AssetType, Option<Id>),
+    AttachReady(&'static Ready),
     NewAsset(&'static AssetType),
+    /// Offers the ready behaviors.
+    ChooseReady,
+    NewReady(&'static Ready),
     SpriteFromPicture(Id),
     Place(Id),
     Select(Id),
@@ -104,9 +109,11 @@ impl Editor {
             Command::Remove if self.selected_objects().is_empty() => {
                 require(!self.selection.is_empty(), "Nothing is selected.")
             }
-            Command::Remove | Command::CreateContainer | Command::ChooseAttachment(_) | Command::Attach(..) => {
-                self.restructurable().map(drop)
-            }
+            Command::Remove
+            | Command::CreateContainer
+            | Command::ChooseAttachment(_)
+            | Command::Attach(..)
+            | Command::AttachReady(_) => self.restructurable().map(drop),
             Command::Unparent => {
                 let has_parent = |id: &Id| self.project.object(id).is_some_and(|object| object.parent_id.is_some());
                 require(self.restructurable()?.iter().any(has_parent), "It has no parent.")
@@ -152,7 +159,10 @@ impl Editor {
             }
             Command::ChooseAttachment(asset_type) => self.open_attachment_menu(asset_type),
             Command::Attach(asset_type, asset) => self.attach(asset_type, asset)?,
+            Command::AttachReady(ready) => self.attach_ready(ready)?,
             Command::NewAsset(asset_type) => self.new_asset(asset_type),
+            Command::ChooseReady => self.open_library(),
+            Command::NewReady(ready) => self.new_ready(ready)?,
             Command::SpriteFromPicture(picture) => self.create_sprite(&picture),
             Command::Place(asset) => self.place_in_view(&asset)?,
             Command::Select(id) => self.reveal_asset(&id),

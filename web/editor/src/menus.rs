@@ -1,4 +1,5 @@
 use crate::icons::{self, *};
+use crate::library::ready_items;
 use crate::popup::MenuItem;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
@@ -52,12 +53,11 @@ impl Editor {
                     .help(asset_type.help)
             })
         };
-        self.open_popup(
-            "New asset",
-            at,
-            false,
-            group(true, "To place in a scene").chain(group(false, "Not placed")).collect(),
-        );
+        let ready =
+            item("Ready-made behavior…", LuSparkles, Command::ChooseReady).help("Movement, health, spawning and more.");
+        let placed = "To place in a scene";
+        let items = group(true, placed).chain([ready.group(placed)]).chain(group(false, "Not placed"));
+        self.open_popup("New asset", at, false, items.collect());
     }
 
     pub fn open_asset_menu(&mut self, id: &Id, at: DVec2) {
@@ -122,8 +122,10 @@ impl Editor {
             item(&asset.name, icons::of_type(asset_type), Command::Attach(asset_type, Some(asset.id.clone())))
                 .group("Existing")
         });
-        let (at, items) =
-            (self.popup.as_ref().map_or(DVec2::ZERO, |popup| popup.at), std::iter::once(new).chain(existing).collect());
-        self.open_popup(&format!("Add {noun}"), at, false, items);
+        let has_library = asset_type.is(&behavior::TYPE);
+        let ready = ready_items(Command::AttachReady).filter(|_| has_library);
+        let items = std::iter::once(new).chain(existing).chain(ready).collect();
+        let at = self.popup.as_ref().map_or(DVec2::ZERO, |popup| popup.at);
+        self.open_popup(&format!("Add {noun}"), at, has_library, items);
     }
 }

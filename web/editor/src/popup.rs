@@ -114,7 +114,7 @@ impl Editor {
         let chosen = self.popup.as_ref().and_then(|popup| popup.shown().into_iter().nth(index.or(popup.active)?));
         let Some(item) = chosen.filter(|item| item.refusal.is_none()) else { return };
         // A menu that leads to another stays until that one takes its place.
-        if !matches!(item.command, Command::ChooseAttachment(_)) {
+        if !matches!(item.command, Command::ChooseAttachment(_) | Command::ChooseReady) {
             self.popup = None;
         }
         self.run_command(item.command);

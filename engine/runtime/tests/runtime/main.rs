@@ -1,6 +1,7 @@
 mod calls;
 mod determinism;
 mod input;
+mod library;
 mod lifecycle;
 mod limits;
 mod live;

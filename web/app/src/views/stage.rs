@@ -2,6 +2,7 @@
 
 use super::graph;
 use super::prelude::*;
+use pinwheel_editor::graph::GraphCommand;
 use pinwheel_editor::overlay::{Overlay, Pen, Symbol};
 use pinwheel_editor::tabs::{StageKind, Tab};
 use pinwheel_editor::{Button, Pointer};
@@ -57,7 +58,10 @@ fn tools(ui: Ui, kind: StageKind) -> View {
     };
     match kind {
         StageKind::Objects => (framing(), snap()).into(),
-        StageKind::Graph => (text("muted counts", ui.select(Editor::graph_counts)), framing(), snap()).into(),
+        StageKind::Graph => {
+            let tidy = command_button(ui, icons::LuWandSparkles, "Tidy graph", Command::Graph(GraphCommand::Tidy));
+            (text("muted counts", ui.select(Editor::graph_counts)), framing(), tidy, snap()).into()
+        }
         StageKind::Texture => {
             let slice = move |_| {
                 ui.read(|editor| editor.staged_asset().map(|texture| Dialog::Slice(texture.id.clone())))

@@ -1,8 +1,8 @@
 //! The staged graph, laid out. An edit lays out again only what it touched, so a big graph is as quick as a small one.
 
-use super::card::is_reroute;
 use super::{Card, Curve, Link, PortSide, edges_of, is_machine, position};
 use crate::Editor;
+use pinwheel_diagram::is_reroute;
 use pinwheel_geometry::{DVec2, Rect};
 use pinwheel_model::{Asset, Edge, Edit, Id, Node, PortKind, PortRef, Project, Scope};
 use std::cell::Ref;

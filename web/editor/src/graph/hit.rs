@@ -1,9 +1,9 @@
 //! What is under the pointer, and what a press on it does.
 
-use super::card::PORT_REACH;
 use super::link::grown;
 use super::{Form, GraphCommand, HEADER_HEIGHT, Placed};
 use crate::{Button, Command, Editor, Pointer};
+use pinwheel_diagram::PORT_REACH;
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::{Edge, Id, PortRef};
 

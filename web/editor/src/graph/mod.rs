@@ -5,7 +5,6 @@ mod card;
 mod collapse;
 mod copying;
 mod hit;
-mod lettering;
 mod link;
 mod live;
 mod menus;
@@ -15,28 +14,26 @@ mod palette;
 mod picture;
 mod problems;
 mod states;
-mod summary;
 mod typing;
 mod wiring;
 
 pub use board::Placed;
-pub use card::{BODY_PADDING, Card, Form, HEADER_HEIGHT, Pin, ROW_HEIGHT};
+pub use card::icon_of;
 pub(crate) use copying::CopiedNodes;
 pub use link::{Curve, Link};
 pub use live::LiveGraph;
 pub use palette::NewNode;
 pub use picture::{GraphPicture, LinkMarks, Look, NodeMarks, Presence};
+pub use pinwheel_diagram::{BODY_PADDING, Card, Chip, Form, GRID, HEADER_HEIGHT, Pin, ROW_HEIGHT};
 pub use problems::Problem;
-pub use summary::Chip;
 pub use typing::Typing;
 
+use crate::command::require;
 use crate::{Editor, words};
 use pinwheel_geometry::{DVec2, dvec2};
 use pinwheel_model::types::state_machine;
 use pinwheel_model::{Edge, Id, Node, PortKind, PortRef, Result, Scope};
 use std::cell::RefCell;
-
-pub const GRID: f64 = 24.0;
 
 /// What the graph editor keeps beside the project.
 #[derive(Default)]
@@ -61,6 +58,7 @@ pub enum GraphCommand {
     },
     Group,
     Collapse,
+    Tidy,
     MakeTransition(Id),
     /// Opens a graph that the staged one uses, with a way back.
     Enter(Id),
@@ -132,6 +130,9 @@ impl Editor {
     pub(crate) fn check_graph_command(&self, command: &GraphCommand) -> Result<()> {
         match command {
             GraphCommand::Collapse => self.check_collapse(),
+            GraphCommand::Tidy => {
+                require(self.graph().is_some_and(|scope| scope.graph.nodes().len() > 0), "Open a graph with nodes.")
+            }
             _ => Ok(()),
         }
     }
@@ -142,6 +143,7 @@ impl Editor {
             GraphCommand::Reroute { edge, at } => self.reroute(&edge, at),
             GraphCommand::Group => self.group_selection(),
             GraphCommand::Collapse => self.collapse()?,
+            GraphCommand::Tidy => self.tidy_graph(),
             GraphCommand::MakeTransition(from) => self.aim_transition(from),
             GraphCommand::Enter(asset) => self.enter_graph(&asset),
         }

@@ -4,6 +4,7 @@ use super::link::grown;
 use super::{Form, GRID, HEADER_HEIGHT, Placed};
 use crate::input::Gesture;
 use crate::{Editor, Pointer};
+use pinwheel_diagram::{Homes, holds, tidy};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::layout_nodes::GROUP;
 use pinwheel_model::{Edit, Id};
@@ -11,19 +12,14 @@ use std::collections::BTreeMap;
 
 const LEAST_SIZE: DVec2 = dvec2(4.0 * GRID, 3.0 * GRID);
 
-/// Of two groups around each other's centres, the larger holds the smaller.
-fn holds(group: &Placed, other: &Placed) -> bool {
-    let is_smaller = other.rect.size().element_product() < group.rect.size().element_product();
-    group.rect.contains(other.rect.centre()) && (is_smaller || !matches!(other.card.form, Form::Group { .. }))
-}
-
 impl Editor {
     /// The selected nodes and all that selected groups hold, with their positions.
     pub(crate) fn moving_nodes(&self) -> BTreeMap<Id, DVec2> {
         let board = self.board();
         let selected: Vec<_> = self.selection.iter().filter_map(|id| board.nodes.get(id)).collect();
         let groups = selected.iter().filter(|placed| matches!(placed.card.form, Form::Group { .. }));
-        let held = groups.flat_map(|group| board.nodes.iter().filter(|other| holds(group, other)));
+        let held =
+            groups.flat_map(|group| board.nodes.iter().filter(|other| holds(group.rect, other.rect, &other.card)));
         held.chain(selected.iter().copied()).map(|placed| (placed.id.clone(), placed.at)).collect()
     }
 
@@ -45,6 +41,13 @@ impl Editor {
         let board = self.board();
         let selected = self.selection.iter().filter_map(|id| board.nodes.get(id));
         Rect::around(selected.flat_map(|placed| [placed.rect.min, placed.rect.max]))
+    }
+
+    pub(super) fn tidy_graph(&mut self) {
+        let Some(edit) = self.graph().map(|scope| tidy(scope, &Homes::as_drawn(scope))) else { return };
+        if self.perform(edit) {
+            self.fit_within(1.0);
+        }
     }
 
     pub(super) fn group_selection(&mut self) {

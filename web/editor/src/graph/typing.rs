@@ -1,8 +1,8 @@
 //! Typing straight onto a node: a title, a comment, a formula or an input's value.
 
-use super::card::row_middle;
 use super::{Form, HEADER_HEIGHT, Placed, ROW_HEIGHT};
 use crate::{Editor, words};
+use pinwheel_diagram::row_middle;
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::{Code, Edit, Error, Id, Kind, PortKind, Value};
 

@@ -1,10 +1,10 @@
 //! Drawing wires, and putting nodes into them.
 
-use super::card::is_reroute;
 use super::hit::Hit;
 use super::{Curve, Link, Pin, PortSide, edges_at, edges_of};
 use crate::input::Gesture;
 use crate::{Editor, Over, Pointer};
+use pinwheel_diagram::is_reroute;
 use pinwheel_geometry::DVec2;
 use pinwheel_model::layout_nodes::{REROUTE, REROUTE_FLOW};
 use pinwheel_model::{Edge, Edit, Id, Port, PortKind, PortRef, Scope};

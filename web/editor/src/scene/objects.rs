@@ -68,11 +68,27 @@ impl Editor {
         Ok(())
     }
 
-    /// Places an asset under each selected object. A new collider is made for each, and sized like it.
-    pub(crate) fn attach(&mut self, asset_type: &'static AssetType, mut asset: Option<Id>) -> Result<()> {
+    pub(crate) fn attach(&mut self, asset_type: &'static AssetType, asset: Option<Id>) -> Result<()> {
+        let opens = asset.is_none() && asset_type.is(&behavior::TYPE);
+        let (edit, added, asset) = self.plan_attachment(&self.restructurable()?, asset_type, asset)?;
+        if self.perform(edit) {
+            self.select_and_reveal(added);
+            asset.iter().filter(|_| opens).for_each(|graph| self.open(graph));
+        }
+        Ok(())
+    }
+
+    /// The edit that places an asset under each owner, with the new objects and the asset. A new collider is made for
+    /// each, and sized like it.
+    pub(crate) fn plan_attachment(
+        &mut self,
+        owners: &[Id],
+        asset_type: &'static AssetType,
+        mut asset: Option<Id>,
+    ) -> Result<(Edit, Vec<Id>, Option<Id>)> {
         let (stage, holder, is_new) = (self.stage(), self.require_holder()?.id.clone(), asset.is_none());
         let (mut edits, mut added) = (Vec::new(), Vec::new());
-        for index in self.restructurable()?.iter().filter_map(|id| stage.index_of(id)) {
+        for index in owners.iter().filter_map(|id| stage.index_of(id)) {
             let owner = &stage.scene.objects[index];
             let rect = self.local_rect(&stage, index).filter(|_| is_new && asset_type.is(&collider::TYPE));
             let placed = asset.clone().filter(|_| rect.is_none()).unwrap_or_else(|| {
@@ -94,10 +110,6 @@ impl Editor {
             added.push(id);
             asset = Some(placed);
         }
-        if self.perform(Edit::batch(edits)) {
-            self.select_and_reveal(added);
-            asset.iter().filter(|_| is_new && asset_type.is(&behavior::TYPE)).for_each(|graph| self.open(graph));
-        }
-        Ok(())
+        Ok((Edit::batch(edits), added, asset))
     }
 }

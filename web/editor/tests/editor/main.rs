@@ -10,6 +10,7 @@ mod graph_desk;
 mod graph_layout;
 mod graph_marks;
 mod graph_nodes;
+mod graph_tidy;
 mod graph_wires;
 mod hierarchy;
 mod node_rows;

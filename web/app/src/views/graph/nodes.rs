@@ -1,7 +1,7 @@
 use super::layer::{fill, flag, set};
 use crate::views::prelude::*;
 use crate::views::stage::placed;
-use pinwheel_editor::graph::{Card, Chip, Form, Look, NodeMarks, Pin, Placed, Presence};
+use pinwheel_editor::graph::{Card, Chip, Form, Look, NodeMarks, Pin, Placed, Presence, icon_of};
 use std::rc::Rc;
 use web_sys::Element;
 
@@ -54,7 +54,7 @@ fn class_and_name(card: &Card) -> (&'static str, &str) {
 
 fn face(card: &Card, marks: &NodeMarks, is_far: bool) -> View {
     let title = || text("name", card.title.clone());
-    let header = || tags::header().attr("title", card.spec.help).children((icon(card.icon()), title()));
+    let header = || tags::header().attr("title", card.spec.help).children((icon(icon_of(card.spec)), title()));
     let borders = |sides: &[&'static str]| {
         Vec::from_iter(sides.iter().map(|side| View::from(div().class("border").attr("data-side", *side))))
     };

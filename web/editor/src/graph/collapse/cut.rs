@@ -5,8 +5,8 @@
 
 use crate::Editor;
 use crate::command::require;
-use crate::graph::card::is_reroute;
 use crate::graph::{edges_at, edges_of};
+use pinwheel_diagram::is_reroute;
 use pinwheel_logic::Manner;
 use pinwheel_model::{Edge, GraphKind, Id, Node, PICKS, PortKind, PortRef, Ports, Result, SETS, Scope, Variable};
 use std::collections::BTreeSet;

@@ -12,7 +12,7 @@ pub struct Chip {
 }
 
 impl Chip {
-    pub(super) fn plain(text: &str) -> Self {
+    pub(crate) fn plain(text: &str) -> Self {
         let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
         let mut text: String = letters.by_ref().take(MAX_LETTERS).collect();
         text.extend(letters.next().map(|_| '…'));
@@ -35,7 +35,7 @@ impl Chip {
     }
 
     /// Of what an output carries, where an empty text must still be seen.
-    pub(super) fn carried(project: &Project, value: &Value) -> Self {
+    pub fn carried(project: &Project, value: &Value) -> Self {
         match value {
             Value::Text(text) if project.asset(text).is_none() => Self::plain(&value.to_string()),
             Value::Text(_) => Self::of(project, Kind::Reference(&[]), value),
