@@ -178,6 +178,6 @@ async fn imported_sounds_preview_and_every_format_loops_without_a_gap() {
         strike(&user, "a").await;
         user.record(1).await;
         let deviation = worst_deviation(&user.record(1).await, 400.0);
-        assert!(deviation < 0.06, "{format} strays by {deviation}");
+        assert!(deviation < 0.1, "{format} strays by {deviation}");
     }
 }

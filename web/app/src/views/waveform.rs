@@ -45,9 +45,11 @@ fn playhead(ui: Ui, file: String, audition: ReadSignal<Option<Audition>>, is_on:
         let start = Start { file, offset_seconds: 0.0, loops, pitch: 1.0, pan: 0.0, envelope: vec![(0.0, volume)] };
         let voice = Rc::new(Voice::start(ui.io.speakers.previews()?, &buffer?, &start));
         let ending = gloo_events::EventListener::new(voice.events(), "ended", move |_| {
-            wasm_bindgen_futures::spawn_local(
-                async move { is_on.is_alive().then(|| is_on.set(false)).unwrap_or_default() },
-            )
+            wasm_bindgen_futures::spawn_local(async move {
+                if is_on.is_alive() {
+                    is_on.set(false);
+                }
+            })
         });
         let followed = Rc::downgrade(&voice);
         create_effect(move || {
