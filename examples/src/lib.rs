@@ -1,5 +1,6 @@
 //! The example games. They are ordinary projects, made with the edits that the editor makes.
 
+mod animations;
 mod art;
 mod bench;
 mod builder;

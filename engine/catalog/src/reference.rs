@@ -1,5 +1,5 @@
 use crate::NODES;
-use pinwheel_model::types::{ASSET_TYPES, frame, settings};
+use pinwheel_model::types::{ASSET_TYPES, animation, frame, settings};
 use pinwheel_model::{Code, GraphKind, Kind, Port, Schema};
 
 const GENERATED: &str =
@@ -22,9 +22,10 @@ fn assets() -> String {
             table(asset_type.schema)
         )
     });
+    let (rows, keys) = (table(animation::ROW), table(animation::KEY));
     let (frames, settings) = (table(frame::SCHEMA), table(settings::SCHEMA));
     format!(
-        "# Asset types\n{}\n## A texture's frame\n{frames}\n## Project settings\n{settings}",
+        "# Asset types\n{}\n## A texture's frame\n{frames}\n## An animation's row\n{rows}\n## An animation's key\n{keys}\n## Project settings\n{settings}",
         types.collect::<String>()
     )
 }

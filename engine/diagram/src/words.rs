@@ -65,7 +65,7 @@ pub fn value(project: &Project, kind: Kind, value: &Value) -> String {
         (Kind::Color { .. }, _) => format!("#{:06x}", value.color()),
         (Kind::Choice(_), _) => title(value.text()),
         (Kind::Key { .. }, _) => key(value.text()),
-        (Kind::Points, _) => format!("{} points", value.items().len()),
+        (Kind::Points | Kind::Curve, _) => format!("{} points", value.items().len()),
         (Kind::Layer, _) => {
             let layers = project.layers();
             let known = layers.index(value.text()).and_then(|index| layers.names().nth(index));

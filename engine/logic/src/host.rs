@@ -1,11 +1,12 @@
 //! The world, as logic reaches it. Methods that take a handle may assume that its object exists.
 
-use crate::{Ease, Physics, PropertyKey};
+use crate::{Animations, Physics, PropertyKey};
+use pinwheel_animation::Ease;
 use pinwheel_geometry::{DVec2, DVec3, Pose};
 use pinwheel_model::{Asset, Error, Handle, Id, Key, Result, Value};
 use std::sync::Arc;
 
-pub trait Host: Scene + Controls + Game + Physics + crate::Sound {}
+pub trait Host: Scene + Animations + Controls + Game + Physics + crate::Sound {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lookup {
@@ -55,9 +56,8 @@ pub struct Tween<'a> {
     pub by: Handle,
     pub target: Handle,
     pub key: &'a PropertyKey,
-    pub from: f64,
-    pub to: f64,
-    pub is_color: bool,
+    /// Two numbers or two colours.
+    pub ends: [Value; 2],
     pub ticks: f64,
     pub ease: Ease,
 }

@@ -1,8 +1,8 @@
 //! Behavior graphs: their nodes, the compiler to register code, and the machine that runs it.
 
+mod animations;
 mod call;
 mod compile;
-mod easing;
 mod formula;
 mod host;
 mod manner;
@@ -14,8 +14,8 @@ mod sound;
 mod values;
 mod vm;
 
+pub use animations::{AnimationNotice, AnimationStart, AnimationState, Animations};
 pub use compile::compile;
-pub use easing::Ease;
 pub use host::{Click, Controls, Game, Host, Lookup, Request, Scene, Signal, Storage, Tween};
 pub use manner::{Manner, formula_error};
 pub use nodes::{OWNER_PORT, node_specs, tweenable};
@@ -28,3 +28,5 @@ pub use values::written;
 pub use vm::{Lanes, Machine, Pulse};
 
 pub const TICKS_PER_SECOND: f64 = 60.0;
+/// Keeps rounding from costing a whole tick.
+pub const SLACK_TICKS: f64 = 1e-6;

@@ -53,6 +53,8 @@ pub enum Event {
     CollisionStay,
     CollisionExit,
     JointBreak,
+    AnimationEvent,
+    AnimationFinished,
     Click,
     Wheel,
     Update,
@@ -118,7 +120,7 @@ pub struct Program {
     pub cells: Vec<Cell>,
     /// The state machines whose On state entered it listens for.
     pub machines: BTreeSet<Id>,
-    /// The behavior and all that it calls.
+    /// The behavior, all that it calls, and the curves that they ease by.
     pub sources: BTreeSet<Id>,
     /// Why parts of it could not be compiled. A flow that reaches such a part fails with its error.
     pub errors: Vec<Error>,
@@ -293,5 +295,7 @@ pub(crate) enum Setting {
     /// Of a choice, or of an input action.
     Index(usize),
     Property(PropertyKey),
+    /// Of a curve asset.
+    Ease(pinwheel_animation::Ease),
     Value(Value),
 }

@@ -123,6 +123,7 @@ impl Project {
         }));
         edits.extend(self.follow_instance_edits(holder, &shifts, &format!("{}/", placement.as_path())));
         edits.extend(self.follow_references(holder, &shifts, placement));
+        edits.extend(self.follow_rows(holder, &shifts, Some(placement)));
         Ok(Edit::batch(edits))
     }
 
@@ -155,6 +156,7 @@ impl Project {
             edits.extend(family.map(|object| Edit::AddObject(NewObject::copy_of(object, &holder.id, None))));
         }
         edits.extend(self.follow_instance_edits(holder, &shifts, ""));
+        edits.extend(self.follow_rows(holder, &shifts, None));
         Ok((Edit::batch(edits), topmost))
     }
 
@@ -170,19 +172,48 @@ impl Project {
         holder.objects.walk_from(std::slice::from_ref(&stored)).filter_map(|(_, object)| shown(object)).collect()
     }
 
+    /// If `id` shows an object of `holder`: the placement that it is seen through, and its id in `holder`.
+    fn seen_through(&self, holder: &Asset, id: &Id) -> Option<(Option<Id>, Id)> {
+        let own = self.holder_of(id).filter(|own| own.id == holder.id).map(|_| id.clone());
+        let levels = self.template_levels(id).into_iter().filter(|level| level.container == holder.id);
+        let inner = own.or(levels.map(|level| level.object).next())?;
+        Some((id.len().checked_sub(inner.len() + 1).map(|end| Id::from(&id[..end])), inner))
+    }
+
+    /// The id that an object has once those of `holder` that are `moved` are in its new `placement`.
+    fn moved_id<T>(&self, holder: &Asset, moved: &BTreeMap<String, T>, placement: &Id, id: &Id) -> Option<Id> {
+        let (outer, inner) = self.seen_through(holder, id)?;
+        let path = inner.as_path();
+        let is_moved = moved.contains_key(&path) || Id::splits(&path).any(|(above, _)| moved.contains_key(above));
+        is_moved.then(|| placement.content(&inner)).map(|new| outer.map_or(new.clone(), |outer| outer.content(&new)))
+    }
+
+    /// Keeps the rows of animations on the objects of `holder` that shift, and their keys where they were in the world.
+    fn follow_rows(
+        &self,
+        holder: &Asset,
+        shifts: &BTreeMap<String, pinwheel_geometry::DVec3>,
+        placement: Option<&Id>,
+    ) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (row, object) in self.timeline_rows().filter_map(|(_, row)| Some((row, row.object.as_ref()?))) {
+            let moved = placement.and_then(|placement| self.moved_id(holder, shifts, placement, object));
+            edits.extend(moved.map(|id| Edit::set(&row.id, "object", &id)));
+            let shift = self.seen_through(holder, object).and_then(|(_, inner)| shifts.get(&inner.as_path()));
+            let is_variable = self
+                .object(object)
+                .is_some_and(|it| self.assets[&it.asset_id].public_variable(&row.property).is_some());
+            let axis = crate::edit::AXES.find(&row.property).filter(|_| !row.relative && !is_variable);
+            let Some((shift, (axis, _))) = shift.zip(axis) else { continue };
+            let shifted = |value: &crate::Value| Position::tidy(DVec2::ZERO, value.number() + shift[axis]).z;
+            edits.extend(row.keys.values().map(|key| Edit::set(&key.id, "value", shifted(&key.value))));
+        }
+        edits
+    }
+
     /// Keeps references to and from the objects of `holder` that are `moved` into its new `placement`.
     fn follow_references<T>(&self, holder: &Asset, moved: &BTreeMap<String, T>, placement: &Id) -> Vec<Edit> {
-        let new_id = |id: Id| {
-            let own = self.holder_of(&id).filter(|own| own.id == holder.id).map(|_| id.clone());
-            let levels = self.template_levels(&id).into_iter().filter(|level| level.container == holder.id);
-            let inner = own.or(levels.map(|level| level.object).next())?;
-            let path = inner.as_path();
-            let is_moved = moved.contains_key(&path) || Id::splits(&path).any(|(above, _)| moved.contains_key(above));
-            let outer = id.len().checked_sub(inner.len() + 1).map(|end| Id::from(&id[..end]));
-            is_moved
-                .then(|| placement.content(&inner))
-                .map(|new| outer.map_or(new.clone(), |outer| outer.content(&new)))
-        };
+        let new_id = |id: Id| self.moved_id(holder, moved, placement, &id);
         let mut edits = Vec::new();
         for object in self.assets().flat_map(|holder| ResolvedScene::new(self, holder).objects) {
             let properties = object.asset_type.schema.0.iter().map(|property| property.key).zip(object.values.iter());

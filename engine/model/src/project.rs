@@ -1,7 +1,7 @@
 use crate::types::{self, Content, settings};
 use crate::{
     Action, AssetType, Bag, Code, Edit, Error, FileKind, Graph, Id, IdSource, Kind, Node, NodeCatalog, ObjectTree,
-    Result, Slot, Value, Variable,
+    Result, Slot, TimelineRow, Value, Variable,
 };
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -30,6 +30,9 @@ pub enum Place {
     Content(Id),
     Node(Id),
     Frame(Id),
+    Row(Id),
+    /// With its animation and its row.
+    Key(Id, Id),
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +44,7 @@ pub struct Asset {
     pub objects: ObjectTree,
     pub graph: Graph,
     pub frames: IndexMap<Id, Frame>,
+    pub rows: IndexMap<Id, TimelineRow>,
     pub variables: Vec<Variable>,
 }
 
@@ -199,7 +203,9 @@ impl Project {
                 usize::from(variable.struct_type.as_ref() == Some(&used.id) || variable.value.iter().any(names_it));
             pending.extend(&variable.fields);
         }
-        in_bag(&self.settings) + self.assets().map(in_asset).sum::<usize>() + in_variables
+        let keys = self.timeline_rows().flat_map(|(_, row)| row.keys.values());
+        let in_keys = keys.filter(|key| key.values().iter().any(names_it)).count();
+        in_bag(&self.settings) + self.assets().map(in_asset).sum::<usize>() + in_variables + in_keys
     }
 
     pub(crate) fn require(&self, id: &str) -> Result<&Asset> {

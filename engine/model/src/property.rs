@@ -1,7 +1,9 @@
 //! Property definitions: the source of validation, inspector rows, pointer paths and reference docs.
 
 use crate::types::collider;
-use crate::{Action, Bag, Code, Error, FileKind, Key, MAX_TEXT_BYTES, Result, Value, ValueKind, layers, variable};
+use crate::{
+    Action, Bag, Code, Curve, Error, FileKind, Key, MAX_TEXT_BYTES, Result, Value, ValueKind, layers, variable,
+};
 
 /// The bound on positions and on numbers that state no tighter one.
 pub const MAX_COORDINATE: f64 = 1e9;
@@ -51,6 +53,8 @@ pub enum Kind {
     Object,
     /// The corners of a polygon.
     Points,
+    /// The points of a [`Curve`].
+    Curve,
     /// The name of a collision layer; empty for the first.
     Layer,
     /// A set of collision layers.
@@ -101,6 +105,7 @@ impl Kind {
             Self::Action => "action",
             Self::Object => "object",
             Self::Points => "points",
+            Self::Curve => "curve",
             Self::Layer => "layer",
             Self::Layers => "layers",
             Self::LayerNames => "list",
@@ -117,6 +122,7 @@ impl Kind {
             Self::Reference(_) | Self::File(_) | Self::Action | Self::Layer => "".into(),
             Self::Object => Value::object(None),
             Self::Points => collider::points_value(&collider::DEFAULT_POINTS),
+            Self::Curve => Curve::default().to_value(),
             Self::Layers => layers::EVERY_LAYER.into(),
             Self::LayerNames => vec![layers::FIRST_LAYER.into()].into(),
             Self::Any | Self::Data => Value::Null,
@@ -144,6 +150,11 @@ impl Kind {
             Self::Points => {
                 format!("a list of at most {} `{{x, y}}`, each within a million units", collider::MAX_POINTS)
             }
+            Self::Curve => format!(
+                "2 to {} `{{t, value, in?, out?}}` with t rising from 0 to 1, values within ±{}, and each handle a `{{t, value}}` that stays between its two points",
+                Curve::MAX_POINTS,
+                Curve::MAX_VALUE
+            ),
             Self::Layer => "the name of a layer, or empty for the first".into(),
             Self::Layers => "names of layers with commas between them, or `*` for all".into(),
             Self::LayerNames => format!("1 to {} distinct names without commas", layers::MAX_LAYERS),
@@ -181,6 +192,7 @@ impl Kind {
             }
             (Self::Object, _) => ValueKind::Object.accept(value),
             (Self::Points, _) => Some(collider::points_value(&collider::points(value)?)),
+            (Self::Curve, _) => Some(Curve::exactly(value)?.to_value()),
             (Self::LayerNames, _) => layers::are_valid(value).then(|| value.clone()),
             (Self::Actions, _) => Some(Action::list_from(value)?.iter().map(Action::to_value).collect()),
             _ => None,
@@ -193,6 +205,7 @@ impl Kind {
             let number = match value {
                 Value::Text(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
                 Value::Number(_) | Value::Boolean(_) | Value::Color(_) => Some(value.number()),
+                _ if *self == Self::Curve => return Some(Curve::nearest(value)?.to_value()),
                 _ => return None,
             };
             let nearest = match (self, value) {

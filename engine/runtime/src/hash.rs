@@ -41,6 +41,9 @@ impl World {
         let input = &state.input;
         digest.add(&(&state.scene, state.tick, state.clock, &state.random, state.spawns, state.has_ended));
         digest.add(&(&state.shared, &state.states, &state.tweens));
+        if !state.animations.is_unused() {
+            digest.add(&state.animations);
+        }
         digest.add(&(&input.keys, &input.actions, input.pointer.to_array()));
         digest.add(&state.voices);
         digest.add(&(&objects.statuses, &objects.free, &objects.top_level));

@@ -1,5 +1,6 @@
 //! A running game. The same project, seed, saved values and inputs give the same state on every machine.
 
+mod animations;
 mod behaviors;
 mod console;
 mod hash;

@@ -18,6 +18,7 @@ impl Context<'_> {
         state.objects.insert_scene(project, &ResolvedScene::new(project, asset), None)?;
         state.physics = Physics::new(placeable::pair(&asset.values(), scene::GRAVITY));
         (state.scene, state.tweens, state.clock.is_paused) = (id.clone(), Default::default(), false);
+        state.animations = Default::default();
         state.scenes_entered += 1;
         state.shared.reset_unless(project, variables::is_global);
         state.states.retain(|id, _| {

@@ -24,7 +24,10 @@ impl SceneView for World {
     }
 
     fn background(&self) -> u32 {
-        DrawList::background_of(self.project.asset(&self.state.scene))
+        self.state
+            .animations
+            .background
+            .unwrap_or_else(|| DrawList::background_of(self.project.asset(&self.state.scene)))
     }
 
     fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {

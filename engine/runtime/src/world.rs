@@ -1,3 +1,4 @@
+use crate::animations::Animations;
 use crate::behaviors::Behaviors;
 use crate::console::ConsoleLine;
 use crate::host::{Context, Scratch};
@@ -45,6 +46,7 @@ pub(crate) struct State {
     /// By global or scene state machine.
     pub states: BTreeMap<Id, Id>,
     pub tweens: Tweens,
+    pub animations: Animations,
     pub voices: crate::voices::Voices,
     pub input: InputState,
     pub physics: Physics,
@@ -82,6 +84,7 @@ impl World {
             shared: Shared::new(&project),
             states: BTreeMap::new(),
             tweens: Tweens::default(),
+            animations: Animations::default(),
             voices: Default::default(),
             input: InputState::default(),
             physics: Physics::default(),
@@ -104,6 +107,7 @@ impl World {
         state.physics.place_all(&state.objects);
         let (behaviors, mut scratch, watch) = (Behaviors::default(), Scratch::default(), Watch::default());
         scratch.start_over(&project);
+        state.animations.load_clips(&project, &mut scratch.clips);
         Self { project, state, inputs, behaviors, scratch, watch, failure: None }
     }
 
@@ -185,6 +189,7 @@ impl World {
 
         context.state.tick += 1;
         behaviors.grow_older(context, scale);
+        context.advance_animations(if is_paused { 0.0 } else { scale });
         context.advance_tweens();
         if !is_paused {
             context.state.clock.game_ticks += scale;

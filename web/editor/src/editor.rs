@@ -199,7 +199,7 @@ impl Editor {
         use pinwheel_model::Place::*;
         match self.project.place(id)? {
             Asset => None,
-            Object(home) | Content(home) | Node(home) | Frame(home) => Some(home),
+            Object(home) | Content(home) | Node(home) | Frame(home) | Row(home) | Key(home, _) => Some(home),
         }
     }
 

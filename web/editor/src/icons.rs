@@ -19,6 +19,8 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("sound", LuVolume2),
         ("shader", LuPalette),
         ("statemachine", LuWaypoints),
+        ("animation", LuFilm),
+        ("curve", LuSpline),
         ("variables", LuVariable),
         ("struct", LuBraces),
     ];

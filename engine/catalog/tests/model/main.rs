@@ -11,6 +11,7 @@ mod random_variables;
 mod reference;
 mod shaders;
 mod structs;
+mod timelines;
 mod variables;
 
 use pinwheel_model::{Id, Project, ResolvedObject, ResolvedScene, Value};

@@ -3,9 +3,10 @@
 use crate::random_variables::assert_variables_fit;
 use pinwheel_catalog::{NODES, load};
 use pinwheel_geometry::{DVec2, dvec2};
-use pinwheel_model::types::{ASSET_TYPES, Content, container, sprite};
+use pinwheel_model::types::{ASSET_TYPES, Content, animation, container, sprite, texture};
 use pinwheel_model::{
-    Asset, Edge, Edit, Id, IdSource, Kind, NewObject, PortRef, Project, ResolvedScene, Schema, Scope, Value, parse_json,
+    Asset, Edge, Edit, Id, IdSource, Kind, NewKey, NewObject, NewRow, PortRef, Project, ResolvedScene, Schema, Scope,
+    Value, parse_json,
 };
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -61,6 +62,29 @@ impl Dice {
         })
     }
 
+    fn timeline_edit(&mut self, project: &Project) -> Option<Edit> {
+        let (id, frame) = (self.1.fresh(), self.below(6) as u32);
+        let Some(animation) = self.pick(project.assets_of(&animation::TYPE)) else {
+            return Some(Edit::add_asset(&id, &animation::TYPE, "New"));
+        };
+        let (root, row) = (project.root_of(animation), self.pick(animation.rows.values()));
+        Some(match (self.below(10), root, row) {
+            (0, ..) | (_, None, _) => {
+                Edit::set(&animation.id, "root", &self.pick(project.assets().filter(|it| !it.objects.is_empty()))?.id)
+            }
+            (1..4, Some(root), _) | (_, Some(root), None) => {
+                let object = self.pick(ResolvedScene::new(project, root).objects).map(|object| object.id);
+                let property = self.pick(project.keyables(root, object.as_ref()))?.key;
+                Edit::AddRow(NewRow::new(&animation.id, &id, object.as_ref(), &property))
+            }
+            (4, _, Some(row)) => Edit::remove(self.pick(row.keys.keys().chain([&row.id]))?),
+            (5, _, Some(row)) => Edit::set(self.pick(row.keys.keys())?, "frame", f64::from(frame)),
+            (.., Some(row)) => {
+                Edit::AddKey(NewKey::new(&row.id, &id, frame, self.pick([3.into(), true.into(), "".into()])?))
+            }
+        })
+    }
+
     /// With whether the edit must leave every sprite of the start scene where it is.
     fn edit(&mut self, project: &Project) -> Option<(Edit, bool)> {
         let holder = self.pick(project.assets().filter(|asset| asset.asset_type.content == Content::Objects))?;
@@ -73,6 +97,9 @@ impl Dice {
             object.map(|object| &object.id).into_iter().chain(other).cloned().collect(),
         );
         let keeps_places = holder.id == project.start_scene()?.id;
+        if self.below(8) == 0 {
+            return Some((self.timeline_edit(project)?, false));
+        }
         if self.below(3) == 0 {
             return Some((self.variable_edit(project, &objects)?, false));
         }
@@ -103,7 +130,7 @@ impl Dice {
             16 => return Some((project.unpack(&object?.id).ok()?.0, keeps_places)),
             17 => Edit::batch([self.edit(project)?.0, self.edit(project)?.0]),
             18 => Edit::AddFrame {
-                texture: asset.id.clone(),
+                texture: self.pick(project.assets_of(&texture::TYPE).chain([asset]))?.id.clone(),
                 id,
                 name: "Frame".into(),
                 properties: Default::default(),
@@ -162,7 +189,7 @@ fn undo_restores_redo_repeats_and_saving_changes_nothing() {
     for seed in 0..40 {
         let (mut dice, mut project) = (Dice::new(seed), load(include_bytes!("format-1.json")).unwrap().project);
         let (mut states, mut undos) = (vec![project.to_json()], Vec::new());
-        for step in 0..360 {
+        for step in 0..410 {
             let (Some((edit, keeps_places)), before) = (dice.edit(&project), project.clone()) else { continue };
             let context = format!("seed {seed}, step {step}, {edit:?}");
             let sent: Edit = parse_json(&serde_json::to_vec(&edit).unwrap()).unwrap();

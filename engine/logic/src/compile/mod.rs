@@ -6,7 +6,7 @@ mod frame;
 mod operands;
 mod variables;
 
-use crate::nodes::Body;
+use crate::nodes::{Body, curve_of, lerp_along_curve};
 use crate::program::{Index, Op, Program};
 use frame::Frame;
 use pinwheel_model::{Asset, Code, Error, Id, Project};
@@ -96,6 +96,10 @@ impl<'a> Compiler<'a> {
             // These are read at the moment they are asked, by the input that asks.
             Body::Variables | Body::Properties => return,
             Body::Math(run) => self.emit_math(frame, node, run),
+            Body::MathBy(_) if curve_of(frame.wiring.nodes[node]).is_some() => {
+                let site = self.site(frame, node);
+                self.push(Op::Query(lerp_along_curve, site));
+            }
             Body::MathBy(pick) => {
                 let run = pick(frame.choice(node));
                 self.emit_math(frame, node, run);

@@ -3,8 +3,10 @@
 use super::{Compiler, Frame};
 use crate::PropertyKey;
 use crate::formula::{self, Term};
-use crate::nodes::{Body, MathFn, OWNER_PORT, PROPERTY_SETTING, fields_of, is_variable, math_function};
+use crate::nodes::{Body, MathFn, OWNER_PORT, PROPERTY_SETTING, curve_of, fields_of, is_variable, math_function};
 use crate::program::{Index, Op, Register, Setting, Site};
+use pinwheel_animation::Ease;
+use pinwheel_model::types::curve;
 use pinwheel_model::{Key, Kind, Node, Port, PortKind, PortRef, Property, Value};
 
 impl<'a> Compiler<'a> {
@@ -55,6 +57,7 @@ impl<'a> Compiler<'a> {
         let derived = ports.inputs.iter().chain(&ports.outputs).filter(|port| port.name.starts_with(['$', '@']));
         let sources =
             ports.inputs.iter().zip(&frame.wiring.sources[index]).filter(|(port, _)| port.kind != PortKind::Exec);
+        self.program.sources.extend(curve_of(node).map(Into::into));
         Box::new(Site {
             node: frame.number(index),
             wired: (0..u32::BITS).zip(sources).map(|(bit, (_, source))| u32::from(source.is_some()) << bit).sum(),
@@ -80,6 +83,9 @@ impl<'a> Compiler<'a> {
             Kind::Layers => Some(Setting::Index(self.project.layers().mask(value.text()).into())),
             Kind::Action => {
                 self.project.actions().iter().position(|action| *action.name == *value.text()).map(Setting::Index)
+            }
+            _ if property.key == curve::AS_EASE.key => {
+                curve_of(node).map(|id| Setting::Ease(Ease::of_curve(self.project, id)))
             }
             _ if property.key == PROPERTY_SETTING => {
                 Some(Setting::Property(PropertyKey::new(value.text(), is_variable(node, value.text()))))

@@ -1,8 +1,12 @@
 //! Angles are in degrees, clockwise on screen, as everywhere in a project.
 
 use super::{Body, MathFn, NodeDef};
-use crate::{Ease, formula};
+use crate::call::Call;
+use crate::formula;
+use crate::program::Setting;
+use pinwheel_animation::Ease;
 use pinwheel_geometry::{DVec2, Pose, degrees_of, dvec2};
+use pinwheel_model::types::curve;
 use pinwheel_model::{Kind, Node, Port, PortKind, Ports, Property, Schema, Scope};
 
 const A: Port = Port::number("a");
@@ -12,8 +16,12 @@ const Y: Port = Port::number("y");
 const VALUE: Port = Port::number("value");
 const DEGREES: Port = Port::number("degrees");
 const RESULT: Port = Port::number("result");
-pub(super) const EASE: Property =
-    Property::new("ease", "Ease", Kind::Choice(Ease::NAMES), "In starts gently, and out ends gently.");
+pub(super) const EASE: Property = Property::new(
+    "ease",
+    "Ease",
+    Kind::Choice(&["linear", "in", "out", "inOut", curve::TYPE_ID]),
+    "In starts gently, and out ends gently.",
+);
 const FORMULA: Property = Property::new(
     "formula",
     "Formula",
@@ -79,7 +87,7 @@ pub(super) static NODES: &[NodeDef] = &[
     math!("ceil", "Ceil", "The whole number at or above.", [VALUE], |value, _, _| value.ceil()),
     math!("round", "Round", "The nearest whole number. A half goes away from 0.", [VALUE], |value, _, _| value.round()),
     node!("lerp", "Lerp", Math, "a where t is 0, b where it is 1, and a blend between.",
-        [A, Port::number_or("b", 1.0), Port::number_or("t", 0.5)] -> [RESULT], settings: Schema(&[EASE]);
+        [A, Port::number_or("b", 1.0), Port::number_or("t", 0.5)] -> [RESULT], settings: Schema(&[EASE, curve::AS_EASE]);
         Body::MathBy(|ease| [lerp::<0>, lerp::<1>, lerp::<2>, lerp::<3>][ease])),
     math!("sin", "Sin", "The sine of an angle in degrees.", [DEGREES], |degrees, _, _| direction(degrees).y),
     math!("cos", "Cos", "The cosine of an angle in degrees.", [DEGREES], |degrees, _, _| direction(degrees).x),
@@ -108,8 +116,28 @@ pub(super) static NODES: &[NodeDef] = &[
 ];
 
 fn lerp<const EASE: usize>(a: f64, b: f64, t: f64) -> f64 {
-    let share = Ease::ALL[EASE].at(t);
+    between(a, b, Ease::BASIC[EASE].at(t))
+}
+
+fn between(a: f64, b: f64, share: f64) -> f64 {
     if share == 1.0 { b } else { a + (b - a) * share }
+}
+
+pub(crate) fn lerp_along_curve(call: &mut Call) {
+    call.set_number(0, between(call.number(0), call.number(1), ease_of(call, 0).at(call.number(2))));
+}
+
+/// From an [`EASE`] setting and the curve after it.
+pub(super) fn ease_of(call: &Call, setting: usize) -> Ease {
+    match &call.site.settings[setting + 1] {
+        Setting::Ease(curve) => curve.clone(),
+        _ => Ease::BASIC[call.choice(setting)].clone(),
+    }
+}
+
+/// The id of the curve that a node eases by, if it does.
+pub(crate) fn curve_of(node: &Node) -> Option<&str> {
+    (node.text(EASE.key) == curve::TYPE_ID).then(|| node.text(curve::AS_EASE.key))
 }
 
 /// Exact at right angles.

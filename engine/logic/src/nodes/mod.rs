@@ -24,6 +24,7 @@ macro_rules! node {
 }
 
 mod actions;
+mod animations;
 mod calls;
 mod collisions;
 mod events;
@@ -44,7 +45,7 @@ mod values;
 pub(crate) use calls::{END, START, callee_of};
 pub(crate) use lists::fields_of;
 pub(crate) use logic::COMPARISONS;
-pub(crate) use math::math_function;
+pub(crate) use math::{curve_of, lerp_along_curve, math_function};
 pub(crate) use states::MACHINE_PORT;
 pub use timing::tweenable;
 pub(crate) use timing::{PROPERTY_SETTING, resume};
@@ -112,6 +113,7 @@ fn definitions() -> impl Iterator<Item = &'static NodeDef> {
         timing::NODES,
         calls::NODES,
         actions::NODES,
+        animations::NODES,
         input::NODES,
         objects::NODES,
         states::NODES,

@@ -5,15 +5,14 @@ use super::{Body, IN, NodeDef, OUT, TARGET};
 use crate::call::Call;
 use crate::program::Setting;
 use crate::values::finite;
-use crate::{Ease, TICKS_PER_SECOND, Tween};
+use crate::{SLACK_TICKS, TICKS_PER_SECOND, Tween};
+use pinwheel_model::types::curve;
 use pinwheel_model::{
     Code, Error, Fields, Kind, Node, Offer, Port, PortKind, Ports, Property, Result, Schema, Scope, Value,
 };
 
 pub(crate) const PROPERTY_SETTING: &str = "property";
 const MAX_WAITING: usize = 10_000;
-/// Keeps rounding from costing a whole tick.
-const SLACK_TICKS: f64 = 1e-6;
 const PROPERTY: Property =
     Property::new(PROPERTY_SETTING, "Property", Kind::line("x"), "A number or a colour of that type.");
 
@@ -34,7 +33,7 @@ pub(super) static NODES: &[NodeDef] = &[
     })),
     node!("tween", "Tween", Actions, "Glides a number or a colour of an object to a new value. out goes on at once, and done when the time is up.",
         [IN, TARGET, Port::number_or("seconds", 0.5)] -> [OUT, Port::exec("done")],
-        settings: Schema(&[OBJECT_TYPE, PROPERTY, super::math::EASE]), derived_ports: Some(add_goal);
+        settings: Schema(&[OBJECT_TYPE, PROPERTY, super::math::EASE, curve::AS_EASE]), derived_ports: Some(add_goal);
         remembers Body::Latent(tween)),
 ];
 
@@ -57,19 +56,10 @@ fn tween(call: &mut Call) -> Result<()> {
     if let (Some(target), Setting::Property(key)) = (call.object(0), &call.site.settings[1]) {
         match call.host.property(target, key) {
             Some(from @ (Value::Number(_) | Value::Color(_))) => {
-                let (to, ticks, ease) =
-                    (finite(call.number(1)), finite(call.number(2) * TICKS_PER_SECOND), Ease::ALL[call.choice(2)]);
-                let is_color = matches!(from, Value::Color(_));
-                call.host.start_tween(Tween {
-                    by: call.this,
-                    target,
-                    key,
-                    from: from.number(),
-                    to,
-                    is_color,
-                    ticks,
-                    ease,
-                });
+                let (to, ticks) = (finite(call.number(1)), finite(call.number(2) * TICKS_PER_SECOND));
+                let to = if let Value::Color(_) = from { Value::Color(to as u32 & 0xff_ffff) } else { to.into() };
+                let ease = super::math::ease_of(call, 2);
+                call.host.start_tween(Tween { by: call.this, target, key, ends: [from, to], ticks, ease });
             }
             _ => call.warn(Error::new(
                 Code::ComponentUnknown,

@@ -52,6 +52,7 @@ pub(super) static NODES: &[NodeDef] = &[
     literal!(StateMachine, "A state machine, for the state nodes."),
     literal!(Sound, "A sound, for the sound and music nodes."),
     literal!(Scene, "A scene, for Load scene."),
+    literal!(Animation, "An animation, for the animation nodes."),
     literal!(Asset, "An asset that can be placed, for Spawn or Is asset."),
     literal!(List, Lists, "list", "A fixed list. Its items may be of different kinds."),
 ];

@@ -16,8 +16,8 @@ impl Transaction<'_> {
         let (asset_type, name) = (AssetType::find(asset_type)?, checked_name(name)?);
         let properties = sparse_bag(properties, |key| Ok(asset_type.schema.property(key)?.kind))?;
         self.claim(id, Place::Asset)?;
-        let (objects, graph, frames, variables) = Default::default();
-        let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames, variables };
+        let (objects, graph, frames, rows, variables) = Default::default();
+        let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames, rows, variables };
         let assets = &mut self.project.assets;
         assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());
         Ok(())
@@ -36,6 +36,9 @@ impl Transaction<'_> {
         }
         while let Some(frame) = self.project.assets[id].frames.keys().next_back().cloned() {
             self.remove_frame(id, &frame);
+        }
+        while let Some(row) = self.project.assets[id].rows.keys().next_back().cloned() {
+            self.remove_row(id, &row);
         }
         self.detach_struct(id);
         self.swap_variables(id, Vec::new());

@@ -5,10 +5,12 @@ mod graphs;
 mod objects;
 mod renaming;
 mod tidy;
+mod timelines;
 mod transaction;
 mod values;
 mod variables;
 
+pub use timelines::{NewKey, NewRow};
 pub(crate) use transaction::Transaction;
 pub(crate) use values::AXES;
 
@@ -57,7 +59,9 @@ pub enum Edit {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         index: Option<usize>,
     },
-    /// Takes along what cannot stay: an asset's placed objects, an object's children, a node's edges.
+    AddRow(NewRow),
+    AddKey(NewKey),
+    /// Takes along what cannot stay: an asset's placed objects, an object's children, a node's edges, a row's keys.
     Remove {
         id: Id,
     },

@@ -53,7 +53,17 @@ impl Renaming<'_> {
             }
             edits.extend(self.in_nodes(Scope::of(self.project, asset), owner));
         }
+        edits.extend(self.in_rows());
         edits
+    }
+
+    /// The rows of a removed variable stay, with their keys.
+    fn in_rows(&self) -> impl Iterator<Item = Edit> {
+        self.project.timeline_rows().filter_map(|(_, row)| {
+            let declared = &self.project.assets[&self.project.object(row.object.as_ref()?)?.asset_id].variables;
+            let name = self.name_in(declared, &row.property).filter(|name| **name != *row.property)?;
+            Some(Edit::set(&row.id, PROPERTY, name))
+        })
     }
 
     /// A removed variable stays picked, so that declaring it again mends the graph.

@@ -37,7 +37,8 @@ impl Transaction<'_> {
             touched.try_for_each(|(holder, object)| repair(project, holder, object, &mut repairs))?;
         }
         // Each repair was worked out against its repaired base, so one pass finds them all.
-        repairs.iter().try_for_each(|edit| self.run(edit))
+        repairs.iter().try_for_each(|edit| self.run(edit))?;
+        self.tidy_timelines()
     }
 
     fn normalise_declarations(&mut self) -> Result<()> {

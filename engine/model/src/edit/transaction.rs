@@ -21,6 +21,9 @@ pub(crate) struct Transaction<'a> {
     pub(super) objects_removed: bool,
     /// Variable overrides that did not fit when they were set. An undo sets them before it restores their declaration.
     pub(super) doubts: Vec<(Id, String)>,
+    /// A row of an animation may aim at something else now.
+    pub(super) rows_changed: bool,
+    pub(super) written_keys: BTreeSet<Id>,
 }
 
 impl<'a> Transaction<'a> {
@@ -35,6 +38,8 @@ impl<'a> Transaction<'a> {
             declarations_changed: false,
             objects_removed: false,
             doubts: Vec::new(),
+            rows_changed: false,
+            written_keys: BTreeSet::new(),
         }
     }
 
@@ -50,6 +55,8 @@ impl<'a> Transaction<'a> {
             Edit::AddFrame { texture, id, name, properties, index } => {
                 self.add_frame(texture, id, name, properties, *index)
             }
+            Edit::AddRow(new) => self.add_row(new),
+            Edit::AddKey(new) => self.add_key(new),
             Edit::Remove { id } => self.remove(id),
             Edit::Rename { id, name } => self.rename(id.as_ref(), name),
             Edit::Set { id, key, value } => self.set(id.as_ref(), key, value.as_ref()),
@@ -93,12 +100,14 @@ impl<'a> Transaction<'a> {
             Place::Content(_) => return Err(content_is_fixed()),
             Place::Node(graph) => self.remove_node(&graph, id),
             Place::Frame(texture) => self.remove_frame(&texture, id),
+            Place::Row(animation) => self.remove_row(&animation, id),
+            Place::Key(animation, row) => self.remove_key(&animation, &row, id),
         }
         Ok(())
     }
 
     pub(super) fn place(&self, id: &Id) -> Result<Place> {
-        self.project.place(id).ok_or_else(|| unknown("asset, object, node or frame", id))
+        self.project.place(id).ok_or_else(|| unknown("asset, object, node, frame, row or key", id))
     }
 
     /// No id may start another one's path, or derived ids would be ambiguous. A run stores them side by side.

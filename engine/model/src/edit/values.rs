@@ -20,6 +20,7 @@ impl Transaction<'_> {
             Some((id, Place::Content(_))) => return self.edit_content(id, |edit| edit.name = Some(name)),
             Some((id, Place::Frame(texture))) => &mut self.project.asset_mut(&texture).frames[id].name,
             Some((_, Place::Node(_))) => return Err(refused("A node has no name.")),
+            Some((_, Place::Row(_) | Place::Key(..))) => return Err(refused("A row or a key has no name.")),
         };
         if *slot != name {
             let name = std::mem::replace(slot, name);
@@ -63,6 +64,8 @@ impl Transaction<'_> {
                 let node = &mut self.project.asset_mut(&graph).graph.nodes[id];
                 (sparse(node.spec.value_kind(key)?)?, &mut node.values)
             }
+            Some((id, Place::Row(animation))) => return self.set_in_row(&animation, id, key, value),
+            Some((id, Place::Key(animation, row))) => return self.set_in_key([&animation, &row, id], key, value),
             Some((id, Place::Frame(texture))) => (
                 sparse(frame::SCHEMA.property(key)?.kind)?,
                 &mut self.project.asset_mut(&texture).frames[id].properties,

@@ -3,6 +3,7 @@
 mod declarations;
 mod fields;
 mod read;
+mod timelines;
 mod write;
 
 pub use read::{Loaded, load, load_graph};

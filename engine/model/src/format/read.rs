@@ -2,6 +2,7 @@
 
 use super::declarations::{fit_to_shape, read_variables};
 use super::fields::{Fields, Repairs};
+use super::timelines::read_row;
 use super::{FORMAT, parse_json};
 use crate::edit::{AXES, Transaction};
 use crate::types::{Content, frame, settings};
@@ -89,10 +90,11 @@ impl Reader<'_> {
         let contents = assets.iter().map(|asset| self.asset(asset)).collect::<Result<Vec<_>>>()?;
         assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.declarations(id, asset))?;
         assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.fit_declarations(id, asset))?;
-        let mut objects = Vec::new();
+        let (mut objects, mut rows) = (Vec::new(), Vec::new());
         for (asset, (id, content)) in assets.iter().zip(contents) {
             match content {
-                Content::Nothing | Content::Variables => {}
+                Content::Nothing | Content::Variables | Content::Curve => {}
+                Content::Rows => rows.extend(asset.list("rows")?.into_iter().map(|row| (id.clone(), row))),
                 Content::Objects => objects.extend(self.objects(&id, asset.list("objects")?)?),
                 Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(&id, kind, &graph))?,
                 Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(&id, frame))?,
@@ -101,6 +103,7 @@ impl Reader<'_> {
         self.edits.project.check_woven_size()?;
         objects.iter().try_for_each(|object| self.instance_edits(object))?;
         objects.iter().try_for_each(|object| self.report_dangling(object))?;
+        rows.iter().try_for_each(|(animation, row)| read_row(&mut self.edits, animation, row))?;
         self.edits.tidy()
     }
 
@@ -108,7 +111,8 @@ impl Reader<'_> {
         let id = asset.id("id")?;
         let asset_type = AssetType::find(asset.text("type")?).map_err(|error| error.at(asset.path_of("type")))?;
         let content_key = match asset_type.content {
-            Content::Nothing | Content::Variables => "id",
+            Content::Nothing | Content::Variables | Content::Curve => "id",
+            Content::Rows => "rows",
             Content::Objects => "objects",
             Content::Graph(_) => "graph",
             Content::Frames => "frames",

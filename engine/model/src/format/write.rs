@@ -34,7 +34,8 @@ impl Serialize for Asset {
             map.serialize_entry("variables", &self.variables)?;
         }
         match self.asset_type.content {
-            Content::Nothing | Content::Variables => {}
+            Content::Nothing | Content::Variables | Content::Curve => {}
+            Content::Rows => map.serialize_entry("rows", &self.rows.values().collect::<Vec<_>>())?,
             Content::Objects => {
                 map.serialize_entry("objects", &self.objects.walk().map(|(_, object)| object).collect::<Vec<_>>())?
             }

@@ -165,6 +165,7 @@ pub enum Category {
     Events,
     Flow,
     Actions,
+    Animation,
     Input,
     Objects,
     States,

@@ -1,10 +1,12 @@
 //! The asset types. A new one is a module here and a row of [`ASSET_TYPES`].
 
+pub mod animation;
 pub mod behavior;
 pub mod camera;
 pub mod clip;
 pub mod collider;
 pub mod container;
+pub mod curve;
 pub mod font;
 pub mod frame;
 pub mod joint;
@@ -39,6 +41,8 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &font::TYPE,
     &sound::TYPE,
     &state_machine::TYPE,
+    &animation::TYPE,
+    &curve::TYPE,
     &variables::TYPE,
     &structure::TYPE,
     &shader::TYPE,
@@ -64,6 +68,10 @@ pub enum Content {
     Objects,
     Graph(GraphKind),
     Frames,
+    /// The rows of a timeline.
+    Rows,
+    /// Nothing, but its points are drawn in a tab.
+    Curve,
     /// Declarations and nothing else.
     Variables,
 }

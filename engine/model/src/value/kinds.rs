@@ -45,6 +45,7 @@ kinds! {
     Texture "texture" "Texture" Text Kind::Reference(&["texture", "frame"]);
     StateMachine "statemachine" "State machine" Text Kind::Reference(&["statemachine"]);
     Asset "asset" "Asset" Text Kind::Reference(&["placeable"]);
+    Animation "animation" "Animation" Text Kind::Reference(&["animation"]);
     Sound "sound" "Sound" Text Kind::Reference(&["sound"]);
     Scene "scene" "Scene" Text Kind::Reference(&["scene"]);
     Object "object" "Object" Object Kind::Reference(&["object"]);

@@ -214,6 +214,7 @@ impl Context<'_> {
         let input = &self.state.input;
         match event {
             Event::KeyDown | Event::KeyUp | Event::KeyHeld => !input.keys.is_empty() || !input.key_changes.is_empty(),
+            Event::AnimationEvent | Event::AnimationFinished => !self.scratch.animation_notices.is_empty(),
             Event::Click => !input.clicks.is_empty(),
             Event::Wheel => input.wheel != 0.0,
             _ => true,

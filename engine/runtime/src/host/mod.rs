@@ -6,6 +6,7 @@ mod game;
 mod physics;
 mod scene;
 
+use crate::animations::{Clips, Notices};
 use crate::behaviors::Signals;
 use crate::console::Console;
 use crate::objects::{Index, Templates};
@@ -28,6 +29,8 @@ pub(crate) struct Scratch {
     pub actions: Vec<Action>,
     pub templates: Templates,
     pub index: Index,
+    pub clips: Clips,
+    pub animation_notices: Notices,
     /// The active camera, with the structure version at which it was looked up.
     pub camera: std::cell::Cell<Option<(u64, Option<u32>)>>,
     pub signals: Signals,
@@ -43,6 +46,7 @@ impl Scratch {
     /// For when the project or the scene has changed.
     pub fn start_over(&mut self, project: &Project) {
         (self.actions, self.templates, self.index) = (project.actions(), Templates::default(), Index::default());
+        self.clips = Clips::default();
         self.shared_version += 1;
     }
 }

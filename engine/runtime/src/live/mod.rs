@@ -82,8 +82,8 @@ impl World {
         apply: impl FnOnce(&mut Draft) -> Result<(LiveEdit, LiveEdit)>,
     ) -> Result<(LiveEdit, LiveEdit)> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        let before = self.project.during_run(self.run_state());
-        let mut draft = Draft { running: before.clone(), lasting: Project::clone(&self.project) };
+        let mut draft =
+            Draft { running: self.project.during_run(self.run_state()), lasting: Project::clone(&self.project) };
         let (applied, inverse) = apply(&mut draft)?;
         if [&self.state.scene, &self.state.first_scene].iter().any(|scene| draft.lasting.asset(scene).is_none()) {
             return Err(Error::new(Code::EditRefused, "The game needs this scene.").hint("Stop it first."));
@@ -93,8 +93,7 @@ impl World {
             tick: self.state.tick,
             input: Input { player: 0, kind: InputKind::Edit(json.into()) },
         });
-        self.take_over(&before, &draft.running, draft.lasting)
-            .inspect_err(|error| self.failure = Some(error.clone()))?;
+        self.take_over(&draft.running, draft.lasting).inspect_err(|error| self.failure = Some(error.clone()))?;
         Ok((applied, inverse))
     }
 }

@@ -10,7 +10,7 @@ use pinwheel_model::{Asset, Handle, Id, Object, Project, ResolvedScene, Result, 
 use std::{collections::BTreeMap, sync::Arc};
 
 impl World {
-    pub(super) fn take_over(&mut self, before: &Project, after: &Project, document: Project) -> Result<()> {
+    pub(super) fn take_over(&mut self, after: &Project, document: Project) -> Result<()> {
         let old = std::mem::replace(&mut self.project, Arc::new(document));
         self.state.was_edited = true;
         self.follow_programs(&old);
@@ -20,10 +20,11 @@ impl World {
         let gravity = |project: &Project| {
             project.asset(&context.state.scene).map(|scene| placeable::pair(&scene.values(), scene::GRAVITY))
         };
-        if let Some(gravity) = gravity(after).filter(|new| gravity(before) != Some(*new)) {
+        if let Some(gravity) = gravity(after).filter(|new| gravity(&old) != Some(*new)) {
             context.state.physics.set_gravity(gravity);
         }
         context.scratch.start_over(context.project);
+        context.follow_animations(&old);
         context.physics();
         Ok(())
     }

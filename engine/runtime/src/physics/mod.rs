@@ -84,6 +84,10 @@ impl Physics {
         physics
     }
 
+    pub fn gravity(&self) -> DVec2 {
+        self.gravity
+    }
+
     pub fn set_gravity(&mut self, gravity: DVec2) {
         let gravity = units::finite(gravity);
         if std::mem::replace(&mut self.gravity, gravity) != gravity {

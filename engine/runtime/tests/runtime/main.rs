@@ -1,3 +1,4 @@
+mod animations;
 mod calls;
 mod determinism;
 mod input;

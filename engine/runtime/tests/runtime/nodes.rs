@@ -13,6 +13,9 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("sound value:gone", "value", "gone"),
     ("scene value:@Next", "value", "Next"),
     ("asset value:@Crate", "value", "Crate"),
+    ("animation value:@Slide; l = animation_length; n.value > l.animation", "l.seconds", "0.03333333333333333"),
+    ("animation_length", "seconds", "0"),
+    ("lerp ease:curve curve:gone t:0.25", "result", "0.25"),
     (r#"list value:[1,{"$color":255},{"a":[true]}]"#, "value", "[1, #0000ff, {a: [true]}]"),
     ("raycast y:500", "distance", "68"),
     ("raycast_all y:500", "distances", "[68]"),
@@ -135,6 +138,11 @@ const CASES: &[(&str, &str)] = &[
     ("up = on_update; up > log; n = axis_input; n.x > log.message", "1 0"),
     ("go > log; n = axis_input up:W; n.y > log.message", "-0.7071067811865475"),
     ("go > log; n = mouse_position; n.x > log.message", "110"),
+    ("p = play_animation animation:@Slide; go > p; e = on_animation_event name:half; e > log; n = get_position; n.x > log.message", "10"),
+    ("p = play_animation animation:@Slide; go > p; e = on_animation_finished; e > log; e.object > log.message", "Hero"),
+    ("p = play_animation animation:@Slide; go > p; p > log; n = animation_playing animation:@Slide; n.playing > log.message", "true"),
+    ("p = play_animation animation:@Slide; s = stop_animation; go > p; p > s; up = on_update; up > log; n = get_position; n.x > log.message", "5 5"),
+    ("p = play_animation animation:@Slide; s = pause_animation; go > p; p > s; up = on_update; up > log; n = get_position; n.x > log.message", "0 0"),
     ("go > log; n = self; n.object > log.message", "Logic"),
     ("go > log; n = owner; n.object > log.message", "Hero"),
     ("go > log; n = get_position; n.x > log.message", "5"),
@@ -233,6 +241,9 @@ pub fn world_with(source: &str) -> World {
     if ["cast", "overlap", "collision", "gravity", "one_way"].iter().any(|word| source.contains(word)) {
         add_colliders(&mut game, &hero);
     }
+    let slide = game.animation("Slide", &game.named("Hero"), &[("fps", 60.into()), ("playback", "onceHold".into())]);
+    game.row(&slide, None, "x", "linear", [(0, 0), (2, 20)]);
+    game.row(&slide, None, "$event", "linear", [(1, "half")]);
     script(&mut game, Some(&hero), &format!("go = on_start; log = log; {source}"));
     start(game)
 }

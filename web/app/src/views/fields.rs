@@ -107,7 +107,7 @@ impl Control {
             (Look::Keys, _) => self.keys(),
             (Look::Pick, _) => self.switch("Set"),
             (Look::Menu, _) => self.dropdown(),
-            (_, kind) if self.row.is_read_only || kind == Kind::Points => {
+            (_, kind) if self.row.is_read_only || matches!(kind, Kind::Points | Kind::Curve) => {
                 let (output, help) = (tags::output().id(self.id()).class("name muted"), self.row.help);
                 let title = part(self.state, move |state| format!("{}\n{help}", state.text).trim().to_owned());
                 output.attr("title", title).children(self.text()).into()

@@ -18,6 +18,7 @@ pub fn icon_of(spec: &NodeSpec) -> Icon {
         Category::Events => LuZap,
         Category::Flow => LuSplit,
         Category::Actions => LuPlay,
+        Category::Animation => LuFilm,
         Category::Input => LuGamepad2,
         Category::Objects => LuBox,
         Category::States => LuWaypoints,

@@ -173,6 +173,7 @@ impl Editor {
                     vec![("", vec![Row::of(Field::Name, &NAME)]), ("Rectangle", rectangle), ("Nine-slice", slices)],
                 )
             }
+            Place::Row(_) | Place::Key(..) => return None,
             Place::Node(_) => {
                 let spec = self.project.node(id)?.spec;
                 (icons::LuWorkflow, spec.name.to_owned(), spec.help, None, self.node_sections(id)?)
