@@ -30,6 +30,7 @@ services:
       PINWHEEL_SHADERS: shaders:50053
       PINWHEEL_SESSIONS: sessions:50054
       PINWHEEL_ALLOW_HOST: ${PINWHEEL_ALLOW_HOST:-}
+      PINWHEEL_NO_EXAMPLES: ${PINWHEEL_NO_EXAMPLES:-false}
     ports: ["127.0.0.1:${PORT:-5173}:5173"]
     healthcheck:
       <<: *health

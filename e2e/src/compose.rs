@@ -20,7 +20,7 @@ impl Compose {
             let context = tempfile::tempdir().unwrap();
             std::fs::copy(executable(), context.path().join("pinwheel")).unwrap();
             std::fs::copy(workspace_root().join("deploy/Dockerfile"), context.path().join("Dockerfile")).unwrap();
-            let arguments = ["build", "--target", "prebuilt", "--tag", &stack.name];
+            let arguments = ["build", "--network", "host", "--target", "prebuilt", "--tag", &stack.name];
             output_of(Command::new("docker").args(arguments).arg(context.path()));
         }
         stack.run(&["up", "--no-build", "--wait", "--wait-timeout", "180"]);

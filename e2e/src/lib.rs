@@ -44,13 +44,13 @@ pub fn executable() -> PathBuf {
     std::env::var_os("PINWHEEL_BIN").map_or_else(beside_this, PathBuf::from)
 }
 
-/// The executable, deaf to the settings in the developer's environment.
+/// The executable, deaf to the settings in the developer's environment. A studio that it starts is empty.
 pub fn pinwheel(arguments: &[&str]) -> Command {
     let mut command = Command::new(executable());
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("PINWHEEL_") || name == "PORT") {
         command.env_remove(name);
     }
-    command.args(arguments);
+    command.env("PINWHEEL_NO_EXAMPLES", "1").args(arguments);
     command
 }
 

@@ -36,9 +36,20 @@ struct Served {
 impl Studio {
     /// `pinwheel serve` on free ports and an empty data folder.
     pub async fn serve() -> Self {
+        Self::serve_with(&[]).await
+    }
+
+    /// The same with the examples, as a first start has them.
+    pub async fn seeded() -> Self {
+        Self::serve_with(&[("PINWHEEL_NO_EXAMPLES", "")]).await
+    }
+
+    pub async fn serve_with(variables: &[(&str, &str)]) -> Self {
         let data = tempfile::tempdir().unwrap();
         let arguments = ["serve", "--port", "0", "--json", "--data", data.path().to_str().unwrap()];
-        let supervisor = Process::start(pinwheel(&arguments)).await;
+        let mut command = pinwheel(&arguments);
+        command.envs(variables.iter().copied());
+        let supervisor = Process::start(command).await;
         let ready: Value = serde_json::from_str(&supervisor.first_line).unwrap();
         let grpc = serde_json::from_value(ready["grpc"].clone()).unwrap();
         let kind = Kind::Serve(Served { supervisor, data, occupied: Mutex::default() });

@@ -30,3 +30,16 @@ pub fn find(name: &str) -> Option<Example> {
         _ => None,
     }
 }
+
+/// A game or a template on the start page.
+pub struct Entry {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub about: &'static str,
+    pub build: fn() -> Example,
+}
+
+pub const GAMES: &[Entry] =
+    &[Entry { id: "first-game", name: "First game", about: "A hero who falls and walks.", build: first_game::build }];
+pub const TEMPLATES: &[Entry] =
+    &[Entry { id: "platformer", name: "Platformer", about: "A hero who falls and walks.", build: first_game::build }];

@@ -28,7 +28,7 @@ async fn on_the_compose_stack() {
 
 async fn make_and_play(studio: Studio, backend: Backend) {
     let user = User::at_home(studio, backend).await;
-    user.bounds(".card .hint").await;
+    user.bounds(".example").await;
     user.keep_screenshot("home").await;
     user.fill("input|Project name", "Falling").await;
     user.expect_texts(".project-menu", &["Falling"]).await;
@@ -66,8 +66,6 @@ async fn build_the_scene(user: &User) {
     user.upload("Texture", &[&picture]).await;
     user.menu(&asset("Hero"), &["Create sprite from texture"]).await;
 
-    user.new_asset("Camera", "Camera").await;
-    user.place("Camera", at(0, 0)).await;
     user.new_asset("Sprite", "Floor").await;
     for (field, text) in [("#field-width", "600"), ("#field-height", "40"), ("#field-color", "#3f8f6b")] {
         user.fill(field, text).await;

@@ -2,6 +2,7 @@ use crate::fixtures::{call, get, path_of, png, shader_graph, succeed};
 use crate::play::Socket;
 use crate::sessions::listed;
 use pinwheel_e2e::Studio;
+use pinwheel_examples::GAMES;
 use pinwheel_proto::Clock;
 
 #[tokio::test]
@@ -13,6 +14,10 @@ async fn the_stack_runs_unprivileged_on_loopback_and_keeps_its_data() {
     let ports = studio.docker_compose(&["ps", "--format", "{{.Ports}}"]);
     let published: Vec<_> = ports.split([',', '\n']).filter(|port| port.contains("->")).collect();
     assert!(published.len() == 5 && published.iter().all(|port| port.trim().starts_with("127.0.0.1:")), "{ports}");
+
+    let examples = succeed(&studio, "GET /api/projects", "").await;
+    assert_eq!(examples.as_array().unwrap().len(), GAMES.len());
+    assert_eq!(call(&studio, &format!("DELETE {}", path_of(&examples[0])), "").await.0, 204);
 
     let project = succeed(&studio, "POST /api/projects", r#"{"name": "Kept"}"#).await;
     let file = succeed(&studio, "POST /api/files/textures", png(8, 8)).await;
@@ -32,6 +37,7 @@ async fn the_stack_runs_unprivileged_on_loopback_and_keeps_its_data() {
     studio.docker_compose(&["up", "--no-build", "--wait"]);
     studio.wait_until_ready().await;
     assert_eq!(succeed(&studio, &format!("GET {}", path_of(&project)), "").await, project);
+    assert_eq!(succeed(&studio, "GET /api/projects", "").await.as_array().unwrap().len(), GAMES.len());
     let path = format!("/api/files/textures/{}", file["file"].as_str().unwrap());
     assert_eq!(get(&studio, &path).await.bytes().await.unwrap(), png(8, 8));
 }

@@ -5,6 +5,7 @@ mod assets;
 mod commands;
 mod compose;
 mod dependencies;
+mod examples;
 mod fixtures;
 mod http;
 mod lifecycle;

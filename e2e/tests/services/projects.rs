@@ -34,6 +34,8 @@ async fn check_everything(store: &Store) {
     a_repeated_batch_gets_its_first_answer(&projects).await;
     bad_input_changes_nothing(&projects).await;
 
+    replicas_that_seed_at_once_store_one_project(store).await;
+
     let before = list(&projects).await.unwrap();
     check_reflection_and_shutdown(service, "pinwheel.v1.ProjectService").await;
     let restarted = store.start("projects", &[]).await;
@@ -61,6 +63,24 @@ async fn documents_come_back_as_saved_until_deleted(projects: &Projects) {
     assert_eq!(refusal(save(projects, &saved, "Gone").await), Code::ProjectUnknown);
     assert_eq!(refusal(edit(projects, &saved, "batch", json!([])).await), Code::ProjectUnknown);
     assert_eq!(ids().await, [&*newer.id]);
+}
+
+async fn replicas_that_seed_at_once_store_one_project(store: &Store) {
+    let replicas = [store.start("projects", &[]).await, store.start("projects", &[]).await];
+    let projects = client::projects(replicas[0].channel());
+    let before = list(&projects).await.unwrap().len();
+    for (restore, stored) in [(false, 1), (false, 0), (true, 1)] {
+        let seed = async |replica: &pinwheel_e2e::Process| {
+            let request = SeedProjectRequest { example_id: "first".into(), document_json: first_game(), restore };
+            client::projects(replica.channel()).seed(request).await.unwrap().into_inner()
+        };
+        let answers = join_all(replicas.iter().cycle().take(8).map(seed)).await;
+        assert!(answers.iter().all(|answer| answer.id == answers[0].id));
+        assert_eq!(answers.iter().filter(|answer| answer.created).count(), stored);
+        assert_eq!(list(&projects).await.unwrap().len(), before + stored);
+        projects.clone().delete(DeleteProjectRequest { id: answers[0].id.clone() }).await.ok();
+    }
+    assert_eq!(refusal(projects.clone().seed(SeedProjectRequest::default()).await), Code::ParamsInvalid);
 }
 
 async fn one_of_many_racing_writers_wins(projects: &Projects) {

@@ -1,5 +1,5 @@
 use pinwheel_kit::limits::{MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, too_large};
-use pinwheel_model::{Code, Error, FileKind, Result, parse_json};
+use pinwheel_model::{Code, Error, FileKind, Project, Result, parse_json};
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use zip::{CompressionMethod, ZipArchive, ZipWriter, result::ZipResult, write::SimpleFileOptions};
@@ -27,6 +27,16 @@ pub struct File {
 }
 
 impl Archive {
+    /// Takes the kind, the stored name and the bytes of each file, and names each after its asset.
+    pub fn of(project: &Project, files: Vec<(FileKind, String, Vec<u8>)>) -> Self {
+        let named = |(kind, file, bytes): (FileKind, String, Vec<u8>)| {
+            let asset = project.assets().find(|asset| asset.properties.get("file").is_some_and(|it| it.text() == file));
+            let name =
+                asset.zip(file.split_once('.')).map(|(asset, (_, extension))| format!("{}.{extension}", asset.name));
+            File { kind, name: name.unwrap_or_else(|| file.clone()), file, bytes }
+        };
+        Self { document: project.to_json().into_bytes(), files: files.into_iter().map(named).collect() }
+    }
     /// Takes an archive, or a project's JSON as an archive without files.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         Self::read_within(bytes, MAX_ARCHIVE_BYTES)

@@ -4,7 +4,7 @@ mod format;
 mod transfer;
 
 pub use format::{Archive, File, MAX_ARCHIVE_BYTES};
-pub use transfer::{Export, Studio};
+pub use transfer::{Export, Studio, renamed};
 
 /// Carries `Export::missing_files` over HTTP.
 pub const MISSING_FILES_HEADER: &str = "pinwheel-missing-files";

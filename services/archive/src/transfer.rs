@@ -50,18 +50,21 @@ impl Studio {
         })
         .await?;
 
-        for File { kind, file, name, bytes } in files {
-            if wanted.contains(&(kind, file.clone())) {
-                let stored = client::upload(&mut self.assets, kind, &name, &bytes).await;
-                stored.map_err(|error| error.at(format!("/{}/{file}", kind.as_str())))?;
-            }
-        }
+        self.upload(Vec::from_iter(files.iter().filter(|it| wanted.contains(&(it.kind, it.file.clone()))))).await?;
         repairs.extend(self.look_up(wanted).await?.1);
 
         let request = CreateProjectRequest { source: Some(Source::DocumentJson(document_json)) };
         let mut project = Service::Projects.answer(self.projects.create(request).await)?;
         project.repairs.extend(repairs.into_iter().map(status::to_proto));
         Ok(project)
+    }
+
+    pub async fn upload(&mut self, files: impl IntoIterator<Item = &File>) -> Result<()> {
+        for File { kind, file, name, bytes } in files {
+            let stored = client::upload(&mut self.assets, *kind, name, bytes).await;
+            stored.map_err(|error| error.at(format!("/{}/{file}", kind.as_str())))?;
+        }
+        Ok(())
     }
 
     /// The wanted files that are stored, without their bytes, and a warning for each other one.
@@ -83,4 +86,15 @@ impl Studio {
         }
         Ok((found, warnings))
     }
+}
+
+/// A document under another name, which is checked as an edit is.
+pub async fn renamed(document: String, name: &str) -> Result<String> {
+    let rename = pinwheel_model::Edit::Rename { id: None, name: name.into() };
+    blocking(move || {
+        let mut project = pinwheel_catalog::load(document.as_bytes())?.project;
+        project.apply(&rename, &pinwheel_catalog::NODES)?;
+        Ok(project.to_json())
+    })
+    .await
 }

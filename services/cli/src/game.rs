@@ -1,6 +1,6 @@
 //! What a GAME argument names: a project's JSON, a `.pinwheel` archive, or `example:NAME`.
 
-use pinwheel_archive::{Archive, File};
+use pinwheel_archive::Archive;
 use pinwheel_kit::io_error;
 use pinwheel_model::{Code, Error, Result};
 use std::path::Path;
@@ -13,6 +13,5 @@ pub fn open(game: &Path) -> Result<Archive> {
         Error::new(Code::ProjectUnknown, format!("There is no example called {name:?}."))
             .hint(format!("The examples are: {}.", pinwheel_examples::NAMES.join(", ")))
     })?;
-    let files = example.files.into_iter().map(|(kind, file, bytes)| File { kind, name: file.clone(), file, bytes });
-    Ok(Archive { document: example.project.to_json().into_bytes(), files: files.collect() })
+    Ok(Archive::of(&example.project, example.files))
 }

@@ -28,6 +28,8 @@ enum Command {
     Run(run::Options),
     /// Print every asset type, node, script function and error code as JSON
     Catalog,
+    /// Store the example games, apart from those that are there already
+    Seed(transfer::Place),
     /// Store an archive or a project's JSON as a new project
     Import(transfer::ImportOptions),
     /// Write a project and its files to a .pinwheel archive
@@ -43,6 +45,7 @@ pub fn main(front_end: &'static [StaticFile]) -> ExitCode {
         Command::Service(options) => process::block_on(service::serve(options, front_end)),
         Command::Run(options) => run::run(options),
         Command::Catalog => print_line(format_args!("{:#}", pinwheel_catalog::describe())),
+        Command::Seed(place) => process::block_on(transfer::seed(place)),
         Command::Import(options) => process::block_on(transfer::import(options)),
         Command::Export(options) => process::block_on(transfer::export(options)),
     };

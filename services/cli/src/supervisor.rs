@@ -37,6 +37,8 @@ pub struct Options {
     /// Names, besides loopback ones, under which browsers may reach the editor
     #[arg(long, env = "PINWHEEL_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
     allow_host: Vec<String>,
+    #[command(flatten)]
+    seeding: pinwheel_gateway::Seeding,
 }
 
 pub async fn serve(options: Options) -> Result<()> {
@@ -57,6 +59,7 @@ async fn start(options: &Options, children: &mut Vec<Child>) -> Result<()> {
     let mut environment: Vec<(String, OsString)> = vec![
         ("PINWHEEL_DATA".into(), options.data.clone().into()),
         ("PINWHEEL_ALLOW_HOST".into(), options.allow_host.join(",").into()),
+        ("PINWHEEL_NO_EXAMPLES".into(), options.seeding.no_examples.to_string().into()),
     ];
     let services = Service::ALL.map(|service| {
         let port = if options.port == 0 { 0 } else { service.default_port() };

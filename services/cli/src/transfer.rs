@@ -1,4 +1,4 @@
-//! `pinwheel import` and `pinwheel export`: HTTP calls to a studio, which for a data folder is started on the spot.
+//! `pinwheel seed`, `import` and `export`: HTTP calls to a studio, which for a data folder is started on the spot.
 
 use crate::{game, print_line, process};
 use pinwheel_archive::{MISSING_FILES_HEADER, file_stem};
@@ -29,13 +29,25 @@ pub struct ExportOptions {
 }
 
 #[derive(clap::Args)]
-struct Place {
+pub struct Place {
     /// A running studio, such as http://localhost:5173, instead of a data folder
     #[arg(long, env = "PINWHEEL_URL")]
     url: Option<String>,
     /// The data folder. A studio may be running on it
     #[arg(long, env = "PINWHEEL_DATA", default_value = "data", value_name = "DIR")]
     data: PathBuf,
+}
+
+pub async fn seed(place: Place) -> Result<()> {
+    let seed_all = async |studio: &Studio| {
+        let examples = studio.json("examples", None).await?;
+        for example in examples.as_array().into_iter().flatten().rev().filter_map(|example| example["id"].as_str()) {
+            let answer = studio.json(&format!("examples/{example}"), Some(Vec::new())).await?;
+            print_line(json!({"example": example, "id": answer["id"], "created": answer["created"]}))?;
+        }
+        Ok(())
+    };
+    place.with_studio(seed_all).await
 }
 
 pub async fn import(options: ImportOptions) -> Result<()> {
@@ -102,10 +114,16 @@ async fn with_own_studio<T>(data: &Path, work: impl AsyncFnOnce(&Studio) -> Resu
     };
     let (projects, assets, gateway) = (listen()?, listen()?, listen()?);
     let database_url = std::env::var("PINWHEEL_DATABASE_URL").ok();
-    // Importing and exporting never call the other two services.
+    // These commands never call the other two services.
     let (shaders, sessions) = (projects.0.clone(), projects.0.clone());
-    let config =
-        pinwheel_gateway::Config { projects: projects.0, assets: assets.0, shaders, sessions, allow_host: vec![] };
+    let config = pinwheel_gateway::Config {
+        projects: projects.0,
+        assets: assets.0,
+        shaders,
+        sessions,
+        allow_host: vec![],
+        seeding: pinwheel_gateway::Seeding { no_examples: true },
+    };
 
     let done = Shutdown::new();
     let work = async {

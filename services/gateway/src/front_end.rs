@@ -23,7 +23,8 @@ pub struct StaticFile {
 }
 
 pub async fn serve(state: State, request: HttpRequest) -> Reply {
-    let name = request.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let is_page = |name: &&str| name.is_empty() || name.starts_with("play/");
+    let name = request.path().strip_prefix('/').filter(|name| !is_page(name)).unwrap_or("index.html");
     let is_read = [Method::GET, Method::HEAD].contains(request.method());
     let Some(file) = state.front_end.iter().find(|file| is_read && file.name == name) else {
         if is_read && name == "index.html" {

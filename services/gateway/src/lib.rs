@@ -7,6 +7,7 @@ mod health;
 mod metrics;
 mod play;
 mod reply;
+mod shelf;
 
 pub use front_end::StaticFile;
 
@@ -38,6 +39,15 @@ pub struct Config {
     /// Names, besides loopback ones, under which browsers may reach the editor
     #[arg(long, env = "PINWHEEL_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
     pub allow_host: Vec<String>,
+    #[command(flatten)]
+    pub seeding: Seeding,
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Seeding {
+    /// Do not store the example games at the first start
+    #[arg(long, env = "PINWHEEL_NO_EXAMPLES", value_parser = clap::builder::FalseyValueParser::new())]
+    pub no_examples: bool,
 }
 
 struct Gateway {
@@ -45,6 +55,7 @@ struct Gateway {
     channels: [Channel; 4],
     allowed_hosts: Vec<String>,
     front_end: &'static [StaticFile],
+    shelf: shelf::Shelf,
     metrics: Metrics,
     shutdown: Shutdown,
 }
@@ -62,6 +73,10 @@ impl Gateway {
 
     fn assets(&self) -> client::Assets {
         client::assets(self.channel(Service::Assets))
+    }
+
+    fn studio(&self) -> pinwheel_archive::Studio {
+        pinwheel_archive::Studio { projects: self.projects(), assets: self.assets() }
     }
 
     fn shaders(&self) -> client::Shaders {
@@ -85,9 +100,11 @@ pub async fn serve(
         channels: [projects?, assets?, shaders?, sessions?],
         allowed_hosts: config.allow_host,
         front_end,
+        shelf: shelf::Shelf::new(config.seeding),
         metrics: Metrics::default(),
         shutdown: shutdown.clone(),
     });
+    tokio::spawn(shutdown.clone().run_until_cancelled_owned(shelf::seed_when_possible(state.clone())));
     let app = move || {
         let headers = middleware::DefaultHeaders::new()
             .add(("x-content-type-options", "nosniff"))
@@ -108,7 +125,7 @@ pub async fn serve(
 
 fn routes(config: &mut web::ServiceConfig) {
     use actix_web::guard::{Any, Get, Head};
-    use api::{archives, files, projects, shaders};
+    use api::{archives, examples, files, projects, shaders};
     let get = || web::route().guard(Any(Get()).or(Head()));
     config
         .route("/api/projects", get().to(projects::list))
@@ -119,6 +136,9 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/projects/{id}/edits", web::post().to(projects::apply_edits))
         .route("/api/projects/{id}/archive", get().to(archives::export))
         .route("/api/archives", web::post().to(archives::import))
+        .route("/api/{row:examples|templates}", get().to(examples::list))
+        .route("/api/examples/{id}", web::post().to(examples::seed))
+        .route("/api/templates/{id}", web::post().to(examples::create))
         .route("/api/files/{kind}", get().to(files::list))
         .route("/api/files/{kind}", web::post().to(files::upload))
         .route("/api/files/{kind}/{file}", get().to(files::download))

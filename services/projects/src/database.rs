@@ -11,7 +11,10 @@ use std::path::Path;
 use std::time::Duration;
 
 /// A released migration never changes: add another.
-const MIGRATIONS: &[(i64, &str, &str)] = &[(1, "projects", include_str!("../migrations/0001_projects.sql"))];
+const MIGRATIONS: &[(i64, &str, &str)] = &[
+    (1, "projects", include_str!("../migrations/0001_projects.sql")),
+    (2, "seeds", include_str!("../migrations/0002_seeds.sql")),
+];
 const REMEMBERED_REVISIONS: i64 = 1000;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -63,16 +66,33 @@ impl Database {
     }
 
     pub async fn insert(&self, project: &StoredProject) -> Result<()> {
-        sqlx::query("INSERT INTO projects (id, name, revision, modified_us, document) VALUES ($1, $2, $3, $4, $5)")
-            .bind(&project.id)
-            .bind(text(&project.name))
-            .bind(project.revision.cast_signed())
-            .bind(Timestamp::now().as_microsecond())
-            .bind(&project.document_json)
-            .execute(&self.0)
-            .await
-            .map(drop)
-            .map_err(unavailable)
+        insert(&self.0, project).await.map_err(unavailable)
+    }
+
+    /// Example ids, each with the id of its project.
+    pub async fn seeds(&self) -> Result<Vec<(String, String)>> {
+        sqlx::query_as("SELECT example_id, project_id FROM seeds").fetch_all(&self.0).await.map_err(unavailable)
+    }
+
+    /// Stores `project` only if the example has no row yet. Answers the id in its row.
+    pub async fn seed(&self, example_id: &str, project: &StoredProject, restore: bool) -> Result<String> {
+        const FORGET: &str = "DELETE FROM seeds WHERE example_id = $1 AND project_id NOT IN (SELECT id FROM projects)";
+        const CLAIM: &str = "INSERT INTO seeds (example_id, project_id) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        let example_id = text(example_id);
+        let seeding = async {
+            let mut transaction = self.0.begin().await?;
+            if restore {
+                sqlx::query(FORGET).bind(&example_id).execute(&mut *transaction).await?;
+            }
+            let claim = sqlx::query(CLAIM).bind(&example_id).bind(&project.id);
+            if claim.execute(&mut *transaction).await?.rows_affected() > 0 {
+                insert(&mut *transaction, project).await?;
+            }
+            let query = sqlx::query_scalar("SELECT project_id FROM seeds WHERE example_id = $1").bind(&example_id);
+            let id = query.fetch_one(&mut *transaction).await?;
+            transaction.commit().await.map(|()| id)
+        };
+        seeding.await.map_err(unavailable)
     }
 
     pub async fn document(&self, id: &str) -> Result<String> {
@@ -126,6 +146,18 @@ impl Database {
         let outcome = sqlx::query("DELETE FROM projects WHERE id = $1").bind(text(id)).execute(&self.0).await;
         if outcome.map_err(unavailable)?.rows_affected() == 0 { Err(unknown(id)) } else { Ok(()) }
     }
+}
+
+async fn insert(executor: impl sqlx::Executor<'_, Database = sqlx::Any>, project: &StoredProject) -> sqlx::Result<()> {
+    sqlx::query("INSERT INTO projects (id, name, revision, modified_us, document) VALUES ($1, $2, $3, $4, $5)")
+        .bind(&project.id)
+        .bind(text(&project.name))
+        .bind(project.revision.cast_signed())
+        .bind(Timestamp::now().as_microsecond())
+        .bind(&project.document_json)
+        .execute(executor)
+        .await
+        .map(drop)
 }
 
 pub fn stale(base: u64, stored: u64) -> Error {

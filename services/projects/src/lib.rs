@@ -9,7 +9,8 @@ use pinwheel_model::Result;
 use pinwheel_proto::project_service_server::{ProjectService, ProjectServiceServer, SERVICE_NAME};
 use pinwheel_proto::{
     ApplyEditsRequest, ApplyEditsResponse, CreateProjectRequest, DeleteProjectRequest, DeleteProjectResponse,
-    ListProjectsRequest, ListProjectsResponse, LoadProjectRequest, SaveProjectRequest, StoredProject,
+    ListProjectsRequest, ListProjectsResponse, LoadProjectRequest, SaveProjectRequest, SeedProjectRequest,
+    SeedProjectResponse, StoredProject,
 };
 use std::net::TcpListener;
 use std::path::PathBuf;
@@ -39,11 +40,21 @@ struct Projects(Database);
 #[tonic::async_trait]
 impl ProjectService for Projects {
     async fn list(&self, _: Request<ListProjectsRequest>) -> Result<Response<ListProjectsResponse>, Status> {
-        reply(self.0.list().await.map(|projects| ListProjectsResponse { projects }))
+        let listing = async {
+            Ok(ListProjectsResponse {
+                seeds: self.0.seeds().await?.into_iter().collect(),
+                projects: self.0.list().await?,
+            })
+        };
+        reply(listing.await)
     }
 
     async fn create(&self, request: Request<CreateProjectRequest>) -> Result<Response<StoredProject>, Status> {
         reply(projects::create(&self.0, request.into_inner().source).await)
+    }
+
+    async fn seed(&self, request: Request<SeedProjectRequest>) -> Result<Response<SeedProjectResponse>, Status> {
+        reply(projects::seed(&self.0, request.into_inner()).await)
     }
 
     async fn load(&self, request: Request<LoadProjectRequest>) -> Result<Response<StoredProject>, Status> {

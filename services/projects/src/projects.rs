@@ -4,29 +4,50 @@ use crate::database::{Database, stale};
 use pinwheel_catalog::{Loaded, NODES};
 use pinwheel_kit::limits::{MAX_DOCUMENT_BYTES, too_large};
 use pinwheel_kit::{blocking, json, random_id, random_seed, status};
-use pinwheel_model::{Code, Edit, Error, IdSource, Project, Result, from_json, parse_json};
-use pinwheel_proto::{ApplyEditsRequest, StoredProject, create_project_request::Source};
+use pinwheel_model::types::camera;
+use pinwheel_model::{Code, Edit, Error, IdSource, NewObject, Project, Result, from_json, parse_json};
+use pinwheel_proto::{
+    ApplyEditsRequest, SeedProjectRequest, SeedProjectResponse, StoredProject, create_project_request::Source,
+};
 use serde_json::Value;
 
 const FIRST_REVISION: u64 = 1;
-const MAX_BATCH_ID_BYTES: usize = 200;
+const MAX_KEY_BYTES: usize = 200;
 
 pub async fn create(database: &Database, source: Option<Source>) -> Result<StoredProject> {
-    let project = blocking(move || {
-        let Loaded { mut project, repairs } = match source {
-            Some(Source::Name(name)) => {
-                Loaded { project: Project::blank(&name, &mut IdSource::new(random_seed()))?, repairs: Vec::new() }
-            }
-            Some(Source::DocumentJson(document)) => pinwheel_catalog::load(document.as_bytes())?,
-            None => return Err(Error::new(Code::ParamsInvalid, "Give either a name or a document.")),
-        };
-        project.id = random_id();
-        project.revision = FIRST_REVISION;
-        stored(&project, repairs)
-    })
-    .await?;
+    let project = blocking(move || first_revision(source)).await?;
     database.insert(&project).await?;
     tracing::info!(id = project.id, "created a project");
+    Ok(project)
+}
+
+pub async fn seed(database: &Database, request: SeedProjectRequest) -> Result<SeedProjectResponse> {
+    let SeedProjectRequest { example_id, document_json, restore } = request;
+    if !(1..=MAX_KEY_BYTES).contains(&example_id.len()) {
+        return Err(Error::new(Code::ParamsInvalid, format!("An example id has 1 to {MAX_KEY_BYTES} bytes.")));
+    }
+    let project = blocking(move || first_revision(Some(Source::DocumentJson(document_json)))).await?;
+    let id = database.seed(&example_id, &project, restore).await?;
+    Ok(SeedProjectResponse { created: id == project.id, id })
+}
+
+fn first_revision(source: Option<Source>) -> Result<StoredProject> {
+    let Loaded { mut project, repairs } = match source {
+        Some(Source::Name(name)) => Loaded { project: blank_with_camera(&name)?, repairs: Vec::new() },
+        Some(Source::DocumentJson(document)) => pinwheel_catalog::load(document.as_bytes())?,
+        None => return Err(Error::new(Code::ParamsInvalid, "Give either a name or a document.")),
+    };
+    project.id = random_id();
+    project.revision = FIRST_REVISION;
+    stored(&project, repairs)
+}
+
+fn blank_with_camera(name: &str) -> Result<Project> {
+    let mut ids = IdSource::new(random_seed());
+    let (mut project, asset) = (Project::blank(name, &mut ids)?, ids.fresh());
+    let placed = project.start_scene().map(|scene| Edit::AddObject(NewObject::new(&scene.id, &ids.fresh(), &asset)));
+    let add = Edit::add_asset(&asset, &camera::TYPE, camera::TYPE.label);
+    project.apply(&Edit::batch([add].into_iter().chain(placed)), &NODES)?;
     Ok(project)
 }
 
@@ -50,8 +71,8 @@ pub async fn save(database: &Database, id: String, document: String) -> Result<S
 /// Answers the new revision.
 pub async fn apply_edits(database: &Database, request: ApplyEditsRequest) -> Result<u64> {
     let (id, batch_id) = (request.id.clone(), request.batch_id.clone());
-    if batch_id.len() > MAX_BATCH_ID_BYTES {
-        return Err(Error::new(Code::ParamsInvalid, format!("A batch id has at most {MAX_BATCH_ID_BYTES} bytes.")));
+    if batch_id.len() > MAX_KEY_BYTES {
+        return Err(Error::new(Code::ParamsInvalid, format!("A batch id has at most {MAX_KEY_BYTES} bytes.")));
     }
     if let Some(revision) = database.batch_revision(&id, &batch_id).await? {
         return Ok(revision);

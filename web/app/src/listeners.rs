@@ -52,8 +52,6 @@ pub fn install(ui: Ui) {
             event.prevent_default();
         }
     });
-    install_transfers(ui);
-
     let uncaught = move |text: String| ui.update(|editor| editor.console.print(Level::Error, None, text));
     listen(&window, "error", move |event: &ErrorEvent| uncaught(event.message()));
     listen(&window, "unhandledrejection", move |event: &PromiseRejectionEvent| {
@@ -80,7 +78,7 @@ fn key_down(ui: Ui, event: &KeyboardEvent) {
     }
 }
 
-fn install_transfers(ui: Ui) {
+pub fn install_transfers(ui: Ui) {
     let window = window();
     let files_of = |data: Option<DataTransfer>| transfer::files_in(data.and_then(|data| data.files()));
     let invite = |is_over| drop(dom::find("body").map(|body| body.toggle_attribute_with_force("data-files", is_over)));

@@ -1,4 +1,4 @@
-//! From a page address to an open project, or to the list of projects.
+//! From a page address to the editor, the player or the start page.
 
 use crate::io::drafts::{Draft, Drafts};
 use crate::io::{self, Io, api};
@@ -13,13 +13,21 @@ use sycamore::prelude::*;
 const RETRY_MS: u32 = 1000;
 
 pub fn root() -> View {
-    let Some(id) = dom::query_parameter("project") else { return views::home() };
+    let played = window().location().pathname().ok().and_then(|path| {
+        js_sys::decode_uri_component(path.strip_prefix("/play/")?.trim_end_matches('/')).ok()?.as_string()
+    });
+    let is_player = played.is_some();
+    let Some(id) = played.or_else(|| dom::query_parameter("project")).filter(|id| !id.is_empty()) else {
+        return views::home();
+    };
     let (problem, is_open, opened) = (create_signal(None::<Error>), create_signal(false), Rc::new(Cell::new(None)));
     let handed_over = opened.clone();
     wasm_bindgen_futures::spawn_local(async move {
         let drafts = Drafts::open(&id).await;
         let editor = loop {
-            match open(&id, &drafts).await {
+            // The player leaves unsaved edits to the editor that made them.
+            let opened = if is_player { load(&id).await } else { open(&id, &drafts).await };
+            match opened {
                 Ok(editor) => break editor,
                 Err(error) if error.code.class() != ErrorClass::Unavailable => return problem.set(Some(error)),
                 Err(error) => problem.set(Some(error)),
@@ -30,31 +38,40 @@ pub fn root() -> View {
         is_open.set(true);
     });
     View::from(move || match (is_open.get(), opened.take()) {
-        (_, Some((editor, drafts))) => untrack(|| launch(editor, drafts)),
+        (_, Some((editor, drafts))) => untrack(|| launch(editor, drafts, is_player)),
         _ => views::opening(*problem),
     })
 }
 
-fn launch(mut editor: Editor, drafts: Drafts) -> View {
+fn launch(mut editor: Editor, drafts: Drafts, is_player: bool) -> View {
     editor.manual_clock = dom::query_parameter("clock").as_deref() == Some("manual");
     let ui = App::new(editor, Io::new(drafts));
     listeners::install(ui);
     io::health::watch(ui);
     paint::start(ui);
     ui.update(|_| ());
+    if is_player {
+        return views::player(ui);
+    }
+    listeners::install_transfers(ui);
     views::shell(ui)
 }
 
+fn new_editor(json: &[u8]) -> Result<Editor> {
+    let loaded = pinwheel_catalog::load(json)?;
+    let mut editor = Editor::new(loaded.project, IdSource::new(dom::random_seed()));
+    editor.console.now_ms = js_sys::Date::now();
+    loaded.repairs.iter().chain(&io::transfer::take_repairs()).for_each(|repair| editor.console.warn(repair));
+    Ok(editor)
+}
+
+async fn load(id: &str) -> Result<Editor> {
+    new_editor(&api::load_project(id).await?)
+}
+
 async fn open(id: &str, drafts: &Drafts) -> Result<Editor> {
-    let new_editor = |json: &[u8]| {
-        let loaded = pinwheel_catalog::load(json)?;
-        let mut editor = Editor::new(loaded.project, IdSource::new(dom::random_seed()));
-        editor.console.now_ms = js_sys::Date::now();
-        loaded.repairs.iter().chain(&io::transfer::take_repairs()).for_each(|repair| editor.console.warn(repair));
-        Ok::<_, Error>(editor)
-    };
     let Some(Draft { mut outbox, document }) = drafts.adopt().await else {
-        return new_editor(&api::load_project(id).await?);
+        return load(id).await;
     };
 
     // The batch may have landed before the page went. Asking again tells, and never applies it twice.
@@ -66,7 +83,7 @@ async fn open(id: &str, drafts: &Drafts) -> Result<Editor> {
     }
     let mut editor = match &document {
         Some(document) => new_editor(document.as_bytes())?,
-        None => new_editor(&api::load_project(id).await?)?,
+        None => load(id).await?,
     };
     if outbox.is_empty() {
         drafts.store(None).await;

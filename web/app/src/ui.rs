@@ -123,6 +123,7 @@ impl App {
                 self.io.socket.close();
                 self.io.speakers.silence();
             }
+            Effect::OpenPlayer => io::transfer::open_player(self),
             Effect::Export => io::transfer::export(self),
             Effect::Import => io::transfer::pick_project(move |file| {
                 io::transfer::take_files(self, vec![file], io::transfer::Meant::Project)

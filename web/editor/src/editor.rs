@@ -65,6 +65,7 @@ pub struct Editor {
     /// Whether the Game tab draws colliders, joints, contacts and rays.
     pub shows_physics: bool,
     pub manual_clock: bool,
+    pub(crate) is_player: bool,
     pub console: Console,
     pub shader_errors: BTreeMap<Id, Vec<Error>>,
     pub typesetter: Rc<Typesetter>,
@@ -98,6 +99,8 @@ pub enum Effect {
     ClearSaved(Option<Id>),
     Export,
     Import,
+    /// Plays the stored project in a tab of its own.
+    OpenPlayer,
     /// Displaces an image on the system clipboard, which would otherwise be pasted instead.
     ClaimClipboard,
     Focus(crate::inspector::Field),
@@ -146,6 +149,7 @@ impl Editor {
             game_scale: GameScale::Auto,
             shows_physics: false,
             manual_clock: false,
+            is_player: false,
             console: Console::default(),
             shader_errors: BTreeMap::new(),
             typesetter: Rc::default(),
@@ -163,7 +167,9 @@ impl Editor {
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
-        self.keep_session_posted();
+        if !self.is_player {
+            self.keep_session_posted();
+        }
         std::mem::take(&mut self.effects)
     }
 

@@ -153,6 +153,9 @@ impl Editor {
 
     /// For keys that no text field has. Answers whether the editor or the game took it.
     pub fn key_down(&mut self, stroke: &Keystroke) -> bool {
+        if self.is_player {
+            return self.player_key(stroke);
+        }
         if stroke.key == "Escape" {
             let closed = self.abort_drag() || self.popup.take().is_some() || self.dialog.take().is_some();
             if !closed {

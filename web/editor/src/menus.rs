@@ -33,6 +33,7 @@ impl Editor {
                 item("Open project…", LuFolderOpen, Command::Show(Dialog::OpenProject)),
             ],
             vec![
+                item("Play full-window", LuExternalLink, Command::Ask(Effect::OpenPlayer)),
                 item("Import…", LuUpload, Command::Ask(Effect::Import)),
                 item("Export", LuDownload, Command::Ask(Effect::Export)),
             ],

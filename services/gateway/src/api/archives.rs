@@ -4,11 +4,11 @@ use crate::reply::{Reply, body};
 use actix_web::web::{Path, Payload};
 use actix_web::{HttpResponse, http::header::CONTENT_DISPOSITION};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use pinwheel_archive::{Archive, MAX_ARCHIVE_BYTES, MISSING_FILES_HEADER, Studio, file_stem};
+use pinwheel_archive::{Archive, MAX_ARCHIVE_BYTES, MISSING_FILES_HEADER, file_stem};
 use pinwheel_kit::blocking;
 
 pub async fn export(state: State, id: Path<String>) -> Reply {
-    let export = studio(&state).export(&id).await?;
+    let export = state.studio().export(&id).await?;
     let stem = file_stem(&export.project_name);
     let (ascii, encoded) = (stem.replace(|c: char| !c.is_ascii(), "_"), utf8_percent_encode(&stem, NON_ALPHANUMERIC));
     let disposition = format!("attachment; filename=\"{ascii}.pinwheel\"; filename*=UTF-8''{encoded}.pinwheel");
@@ -22,9 +22,5 @@ pub async fn export(state: State, id: Path<String>) -> Reply {
 pub async fn import(state: State, payload: Payload) -> Reply {
     let bytes = body(payload, "archive", MAX_ARCHIVE_BYTES).await?;
     let archive = blocking(move || Archive::read(&bytes)).await?;
-    projects::document(studio(&state).import(archive).await?).await
-}
-
-fn studio(state: &State) -> Studio {
-    Studio { projects: state.projects(), assets: state.assets() }
+    projects::document(state.studio().import(archive).await?).await
 }

@@ -1,6 +1,7 @@
 //! The routes below `/api`, one module a resource.
 
 pub mod archives;
+pub mod examples;
 pub mod files;
 pub mod projects;
 pub mod shaders;

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub async fn list(state: State) -> Reply {
+    crate::shelf::seed_once(&state).await;
     let projects = Projects.answer(state.projects().list(ListProjectsRequest {}).await)?.projects.into_iter();
     let rows =
         projects.map(|it| json!({"id": it.id, "name": it.name, "modified": it.modified, "revision": it.revision}));

@@ -61,6 +61,28 @@ pub async fn create_project(body: &impl Serialize) -> Result<Stored> {
     post("/api/projects", body).await
 }
 
+/// An example or a template.
+#[derive(Clone, Deserialize)]
+pub struct Exhibit {
+    pub id: String,
+    pub name: String,
+    pub about: String,
+}
+
+/// Takes `examples` or `templates`.
+pub async fn list_exhibits(row: &str) -> Result<Vec<Exhibit>> {
+    get(&format!("/api/{row}")).await
+}
+
+/// The example's project, which is stored now if there is none.
+pub async fn seed_example(id: &str) -> Result<Stored> {
+    post(&format!("/api/examples/{id}"), &()).await
+}
+
+pub async fn create_from_template(id: &str, body: &impl Serialize) -> Result<Stored> {
+    post(&format!("/api/templates/{id}"), body).await
+}
+
 pub async fn load_project(id: &str) -> Result<Vec<u8>> {
     call(Request::get(&project_path(id)), None).await
 }

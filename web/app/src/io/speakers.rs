@@ -43,6 +43,11 @@ impl Speakers {
         self.previews.get_or_init(|| AudioContext::new().ok()).as_ref().inspect(|context| context.resume())
     }
 
+    /// Whether the game would be heard if the browser allowed it.
+    pub fn awaits_gesture(&self) -> bool {
+        self.game.get().and_then(Option::as_ref).is_some_and(|context| !context.is_running())
+    }
+
     pub fn silence(&self) {
         self.voices.borrow_mut().clear();
     }
@@ -73,6 +78,8 @@ fn open_game_context(ui: Ui) -> Option<AudioContext> {
             follow_run(ui);
         });
     }
+    // Views ask whether it runs.
+    ui.update_live(|_| ());
     Some(context)
 }
 

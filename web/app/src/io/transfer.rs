@@ -15,6 +15,23 @@ pub fn go_to_project(id: &str) {
     let _ = window().location().assign(&format!("/?project={id}"));
 }
 
+pub fn player_url(id: &str) -> String {
+    format!("/play/{id}")
+}
+
+/// In a tab of its own, once the store has the last edits.
+pub fn open_player(ui: Ui) {
+    spawn_local(async move {
+        let url = ui.read(|editor| player_url(&editor.project().id));
+        let refusal = match saving::settled(ui).await {
+            true if matches!(window().open_with_url_and_target(&url, &url), Ok(Some(_))) => return,
+            true => Error::new(Code::Io, "The browser blocked the new tab.").hint(format!("Open {url} yourself.")),
+            false => Error::new(Code::ServiceUnavailable, "The game can be opened once its last edits are saved."),
+        };
+        ui.update(|editor| editor.console.refuse(&refusal));
+    });
+}
+
 pub fn files_in(list: Option<FileList>) -> Vec<File> {
     list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect()).unwrap_or_default()
 }

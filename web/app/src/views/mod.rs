@@ -6,8 +6,10 @@ mod dialogs;
 mod fields;
 mod graph;
 mod hierarchy;
+mod home;
 mod inspector;
 mod layers;
+mod player;
 mod popup;
 mod projects;
 mod row_tools;
@@ -18,7 +20,9 @@ mod waveform;
 mod widgets;
 
 pub use fields::focus_field;
-pub use projects::{home, opening};
+pub use home::home;
+pub use player::player;
+pub use projects::opening;
 pub use shell::shell;
 pub use widgets::reveal_row;
 

@@ -1,4 +1,4 @@
-//! Choosing, making and deleting projects: the home page, and the same parts in dialogs.
+//! Choosing, making and deleting projects, on the start page and in dialogs.
 
 use super::prelude::*;
 use crate::io::api::{self, ProjectSummary};
@@ -7,26 +7,8 @@ use pinwheel_editor::console::sentence;
 use pinwheel_model::{Error, ErrorClass, Result};
 use wasm_bindgen_futures::spawn_local;
 
-fn page(content: impl Into<View>) -> View {
-    let brand = tags::h1().children((tags::img().attr("src", "/favicon.svg").attr("alt", ""), "Pinwheel"));
-    tags::main().class("home").children((brand, content.into())).into()
-}
-
-pub fn home() -> View {
-    borrow_focus(".home [data-first]");
-    let problem = create_signal(None);
-    let import = button().class("quiet").children((icon(icons::LuUpload), "Import…"));
-    let import = import.on(on::click, move |_| {
-        transfer::pick_project(move |file| attempt(problem, async move { transfer::import(&file).await }))
-    });
-    page((
-        section().class("card").children((h2().children("New project"), new_project_form())),
-        section().class("card").children((
-            tags::header().children((h2().children("Your projects"), import)),
-            problem_line(*problem),
-            project_list(None),
-        )),
-    ))
+pub fn brand() -> View {
+    tags::h1().class("brand").children((tags::img().attr("src", "/favicon.svg").attr("alt", ""), "Pinwheel")).into()
 }
 
 /// Shown until a project has loaded.
@@ -37,21 +19,39 @@ pub fn opening(problem: ReadSignal<Option<Error>>) -> View {
         true => View::from(p().class("waiting").children((text("spinner", ()), "Opening the project…"))),
         false => tags::a().attr("href", "/").children("See all projects").into(),
     });
-    page(section().class("card").children((problem_line(problem), next)))
+    tags::main()
+        .class("opening")
+        .children((brand(), section().class("card").children((problem_line(problem), next))))
+        .into()
 }
 
-fn problem_line(problem: ReadSignal<Option<Error>>) -> View {
+pub fn problem_line(problem: ReadSignal<Option<Error>>) -> View {
     show(problem, |problem| {
         problem.map(|error| View::from(p().class("problem").attr("role", "alert").children(sentence(&error))))
     })
 }
 
 /// The view may be gone by the time the work ends.
-fn attempt(problem: Signal<Option<Error>>, work: impl Future<Output = Result<()>> + 'static) {
+pub fn attempt(problem: Signal<Option<Error>>, work: impl Future<Output = Result<()>> + 'static) {
     spawn_local(async move {
         let error = work.await.err();
         problem.is_alive().then(|| problem.set(error));
     });
+}
+
+/// Does nothing while an earlier attempt is under way.
+pub fn attempt_once(
+    is_busy: Signal<bool>,
+    problem: Signal<Option<Error>>,
+    work: impl Future<Output = Result<()>> + 'static,
+) {
+    if !is_busy.replace(true) {
+        attempt(problem, async move {
+            let outcome = work.await;
+            is_busy.is_alive().then(|| is_busy.set(false));
+            outcome
+        });
+    }
 }
 
 /// A spinner, and then the answer or its error.
@@ -74,21 +74,53 @@ pub fn fetched<T: Clone + 'static>(
         .into()
 }
 
+/// The server's picture of an example or a template. An icon stands in until it comes, or if the server cannot draw.
+pub fn poster(row: &str, id: Option<&str>, stand_in: icons::Icon) -> View {
+    let is_loaded = create_signal(false);
+    let picture = id.map(|id| {
+        let picture = tags::img().attr("src", format!("/api/{row}/{id}/thumbnail")).attr("alt", "");
+        View::from(picture.bool_attr("data-loaded", *is_loaded).on(on::load, move |_| is_loaded.set(true)))
+    });
+    text("poster", (icon(stand_in), picture))
+}
+
 pub fn new_project_form() -> View {
     let (name, problem) = (create_signal("My game".to_owned()), create_signal(None));
+    let (template, is_busy) = (create_signal(None::<String>), create_signal(false));
+    let choice = move |id: Option<String>, name: String, about: String| {
+        let face =
+            poster("templates", id.as_deref(), if id.is_some() { icons::LuLayoutTemplate } else { icons::LuVideo });
+        let compared = id.clone();
+        let choice = button()
+            .attr("type", "button")
+            .attr("role", "radio")
+            .attr("title", about)
+            .attr("aria-checked", part(*template, move |template| (*template == compared).to_string()))
+            .on(on::click, move |_| template.set(id.clone()));
+        View::from(choice.children((face, text("name", name))))
+    };
+    let templates = fetched(api::list_exhibits("templates"), move |templates| {
+        Vec::from_iter(templates.into_iter().map(|it| choice(Some(it.id), it.name, it.about))).into()
+    });
+    let blank = choice(None, "Blank".into(), "A scene and a camera.".into());
+    let choices =
+        div().class("templates").attr("role", "radiogroup").attr("aria-label", "Template").children((blank, templates));
     let field =
         input().attr("aria-label", "Project name").bool_attr("data-first", true).bind(sycamore::web::bind::value, name);
-    let form = tags::form().class("inline").children((field, button().class("primary").children("Create"))).on(
-        on::submit,
-        move |event: web_sys::SubmitEvent| {
+    let create = button().class("primary").children((when(*is_busy, || text("spinner", ())), "Create"));
+    let form =
+        tags::form().class("inline").children((field, create)).on(on::submit, move |event: web_sys::SubmitEvent| {
             event.prevent_default();
-            let body = serde_json::json!({ "name": name.get_clone() });
-            attempt(problem, async move {
-                api::create_project(&body).await.map(|stored| transfer::go_to_project(&stored.id))
+            let (body, template) = (serde_json::json!({ "name": name.get_clone() }), template.get_clone());
+            attempt_once(is_busy, problem, async move {
+                let stored = match template {
+                    Some(id) => api::create_from_template(&id, &body).await,
+                    None => api::create_project(&body).await,
+                };
+                stored.map(|stored| transfer::go_to_project(&stored.id))
             });
-        },
-    );
-    (form, problem_line(*problem)).into()
+        });
+    (choices, form, problem_line(*problem)).into()
 }
 
 pub fn project_list(open: Option<String>) -> View {
@@ -96,8 +128,7 @@ pub fn project_list(open: Option<String>) -> View {
         let (projects, problem, open) = (create_signal(projects), create_signal(None), open.clone());
         let rows =
             each(*projects, move |project| project_row(open.as_ref() == Some(&project.id), project, projects, problem));
-        let empty =
-            when(part(*projects, Vec::is_empty), || hint("None yet. Create one above, or import a .pinwheel file."));
+        let empty = when(part(*projects, Vec::is_empty), || hint("None yet. Create one, or import a .pinwheel file."));
         (problem_line(*problem), div().class("projects").children((rows, empty))).into()
     })
 }
@@ -118,6 +149,12 @@ fn project_row(
         tags::time().children(modified),
     ));
 
+    let play = tags::a()
+        .class("icon-button")
+        .attr("href", transfer::player_url(&project.id))
+        .attr("aria-label", format!("Play {}", project.name))
+        .attr("title", "Play full-window")
+        .children(icon(icons::LuPlay));
     let is_asking = create_signal(false);
     let delete = move |_| {
         let id = project.id.clone();
@@ -138,5 +175,5 @@ fn project_row(
     let ask = icon_button(icons::LuTrash2, &format!("Delete {}", project.name))
         .bool_attr("hidden", *is_asking)
         .on(on::click, move |_| is_asking.set(true));
-    div().class("project").children((link, ask, question)).into()
+    div().class("project").children((link, play, ask, question)).into()
 }

@@ -2,6 +2,7 @@
 
 mod controls;
 mod live;
+mod player;
 mod scale;
 
 pub(crate) use live::Changes;

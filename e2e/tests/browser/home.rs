@@ -1,0 +1,62 @@
+use crate::driver::Backend;
+use crate::studio::*;
+use pinwheel_e2e::Studio;
+use pinwheel_examples::{GAMES, TEMPLATES};
+
+const POSTERS: &str = ".poster img[data-loaded]";
+
+#[tokio::test]
+async fn the_start_page_shows_plays_and_opens_examples_and_makes_projects_from_templates() {
+    let user = User::at_home(Studio::seeded().await, Backend::WebGl2).await;
+    let (game, home) = (&GAMES[0], async || user.go(&user.studio.url).await);
+    let project = (game.build)().project;
+    user.expect_texts(".example h2", &Vec::from_iter(GAMES.iter().map(|game| game.name))).await;
+
+    user.expect_count(".project", GAMES.len()).await;
+
+    user.expect("all('.home-scroll').map((it) => it.scrollHeight)[0]", 720).await;
+    user.keep_screenshot("start").await;
+
+    user.click(&format!("button|Play {}", game.name)).await;
+    user.expect("all('.player .game')[0].dataset.tick > 0", true).await;
+    let played = user.eval("location.pathname").await;
+    home().await;
+    user.click(&format!("button|Open {}", game.name)).await;
+    user.expect_texts(".project-menu", &[project.name()]).await;
+    assert_eq!(format!("/play/{}", user.project_id().await), played);
+
+    home().await;
+    user.click(&format!("button|Delete {}", project.name())).await;
+    user.click("button|Delete for good").await;
+    user.expect_count(".project", GAMES.len() - 1).await;
+    user.click(&format!("button|Open {}", game.name)).await;
+    user.expect_texts(".project-menu", &[project.name()]).await;
+
+    home().await;
+    user.click(&format!("[role=radio]|{}", TEMPLATES[0].name)).await;
+    user.fill("input|Project name", "Jumper").await;
+    user.expect_texts(".project-menu", &["Jumper"]).await;
+    assert_eq!(user.saved().await.assets().count(), (TEMPLATES[0].build)().project.assets().count());
+
+    user.click("button|Menu").await;
+    user.choose("New project").await;
+    user.expect_count("[role=radio]", TEMPLATES.len() + 1).await;
+    user.keep_screenshot("new").await;
+    user.fill("input|Project name", "Empty").await;
+    user.expect_texts(ROWS, &["Camera"]).await;
+    home().await;
+    user.expect("all('.project .name').slice(0, 2).map((it) => it.textContent)", ["Empty", "Jumper"]).await;
+}
+
+#[tokio::test]
+async fn without_an_adapter_icons_stand_in_for_the_thumbnails() {
+    let studio = Studio::serve_with(&[("VK_DRIVER_FILES", "none"), ("VK_ICD_FILENAMES", "none")]).await;
+    let user = User::at_home(studio, Backend::WebGl2).await;
+    user.expect("all('.poster img').filter((it) => it.complete).length", GAMES.len() + TEMPLATES.len()).await;
+    user.expect_count(POSTERS, 0).await;
+    user.expect_count(".example .poster .icon", GAMES.len()).await;
+    user.expect_count(".problem", 0).await;
+    user.keep_screenshot("start").await;
+    user.click(&format!("button|Open {}", GAMES[0].name)).await;
+    user.expect_backend(Backend::WebGl2).await;
+}
