@@ -6,6 +6,7 @@ mod controls;
 mod driver;
 mod ears;
 mod files;
+mod find;
 mod first_game;
 mod graphics;
 mod graphs;

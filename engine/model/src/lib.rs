@@ -19,6 +19,7 @@ mod resolve;
 mod running;
 mod timeline;
 pub mod types;
+mod uses;
 mod value;
 pub mod variable;
 

@@ -182,32 +182,6 @@ impl Project {
         files
     }
 
-    /// How many objects place the asset, and how many values name it or one of its frames.
-    pub fn count_uses(&self, used: &Asset) -> usize {
-        let names_it = |value: &Value| {
-            value.any_leaf(&mut |leaf| *leaf.text() == *used.id || used.frames.contains_key(leaf.text()))
-        };
-        let in_bag = |bag: &Bag| bag.values().filter(|value| names_it(value)).count();
-        let in_asset = |asset: &Asset| {
-            let in_objects = asset.objects.all().map(|object| {
-                let edited = object.instance_edits.values().map(|edit| in_bag(&edit.overrides));
-                usize::from(object.asset_id == used.id) + in_bag(&object.overrides) + edited.sum::<usize>()
-            });
-            in_bag(&asset.properties)
-                + in_objects.chain(asset.graph.nodes().map(|node| in_bag(&node.values))).sum::<usize>()
-        };
-        let (mut pending, mut in_variables) =
-            (Vec::from_iter(self.declarations().flat_map(|(_, declared)| declared)), 0);
-        while let Some(variable) = pending.pop() {
-            in_variables +=
-                usize::from(variable.struct_type.as_ref() == Some(&used.id) || variable.value.iter().any(names_it));
-            pending.extend(&variable.fields);
-        }
-        let keys = self.timeline_rows().flat_map(|(_, row)| row.keys.values());
-        let in_keys = keys.filter(|key| key.values().iter().any(names_it)).count();
-        in_bag(&self.settings) + self.assets().map(in_asset).sum::<usize>() + in_variables + in_keys
-    }
-
     pub(crate) fn require(&self, id: &str) -> Result<&Asset> {
         self.asset(id).ok_or_else(|| unknown("asset", id))
     }

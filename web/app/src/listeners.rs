@@ -66,7 +66,8 @@ fn key_down(ui: Ui, event: &KeyboardEvent) {
         ctrl: event.ctrl_key() || event.meta_key(),
         shift: event.shift_key(),
     };
-    let passes_through_fields = stroke.key == "Escape" || stroke.ctrl && stroke.key == "Enter";
+    let passes_through_fields = stroke.key == "Escape"
+        || stroke.ctrl && (stroke.key == "Enter" || Command::for_keystroke(&stroke) == Some(Command::Find));
     if dom::is_composing(event)
         || event.default_prevented()
         || dom::is_typing_in(event.target()) && !passes_through_fields

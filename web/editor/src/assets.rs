@@ -131,7 +131,7 @@ impl Editor {
     pub fn describe_deletion(&self, id: &Id) -> Option<(String, String)> {
         let asset = self.project.asset(id)?;
         let used = |uses| format!("It is used in {}.", words::count(uses, "place"));
-        let outcome = match self.project.count_uses(asset) {
+        let outcome = match self.project.uses(asset).len() {
             0 => "Nothing uses it.".to_owned(),
             uses if asset.asset_type.is_placeable() => used(uses) + " Objects placed from it go with it.",
             uses if asset.is(&structure::TYPE) => used(uses) + " Each keeps these fields as its own.",

@@ -1,7 +1,8 @@
+use crate::find::Used;
 use crate::inspector::{Field, Subject};
 use crate::tabs::StageKind;
-use crate::{Dialog, Editor, Effect, Keystroke, graph::GraphCommand, run::GameScale};
-use pinwheel_geometry::{DVec2, dvec2};
+use crate::{Dialog, Editor, Effect, graph::GraphCommand, run::GameScale};
+use pinwheel_geometry::DVec2;
 use pinwheel_library::Ready;
 use pinwheel_model::types::container;
 use pinwheel_model::{AssetType, Code, Edit, Error, Id, Place, Result, Value};
@@ -34,6 +35,11 @@ pub enum Command {
     Place(Id),
     Select(Id),
     Open(Id),
+    /// Shows an asset, an object, a node or a frame where it lives, and selects it.
+    Reveal(Id),
+    Find,
+    /// Of an asset or a variable. With neither, of the selected asset or of what the selected object places.
+    FindUses(Option<Used>),
     Graph(GraphCommand),
     SetField(Subject, Field, Value),
     Perform(Box<Edit>),
@@ -49,42 +55,6 @@ impl Command {
     pub fn perform(edit: Edit) -> Self {
         Self::Perform(Box::new(edit))
     }
-
-    pub fn shortcut(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::Undo => "Ctrl+Z",
-            Self::Redo => "Ctrl+Shift+Z",
-            Self::Copy => "Ctrl+C",
-            Self::Paste => "Ctrl+V",
-            Self::Remove => "Delete",
-            Self::Rename => "F2",
-            Self::Fit => "F",
-            Self::CreateContainer => "Ctrl+G",
-            Self::PlayOrPause | Self::Pause => "Ctrl+Enter",
-            _ => return None,
-        })
-    }
-
-    /// Shortcuts follow the letter. On a layout without Latin letters they follow the position.
-    pub(crate) fn for_keystroke(stroke: &Keystroke) -> Option<Self> {
-        let by_position = stroke.code.strip_prefix("Key").filter(|_| !stroke.key.is_ascii());
-        let nudge = |x, y| Self::Nudge(dvec2(x, y) * if stroke.shift { 10.0 } else { 1.0 });
-        Some(match (stroke.ctrl, by_position.unwrap_or(&stroke.key).to_lowercase().as_str()) {
-            (true, "z") if !stroke.shift => Self::Undo,
-            (true, "z" | "y") => Self::Redo,
-            (true, "a") => Self::SelectAll,
-            (true, "g") => Self::CreateContainer,
-            (true, "enter") => Self::PlayOrPause,
-            (false, "delete" | "backspace") => Self::Remove,
-            (false, "f2") => Self::Rename,
-            (false, "f") => Self::Fit,
-            (false, "arrowleft") => nudge(-1.0, 0.0),
-            (false, "arrowright") => nudge(1.0, 0.0),
-            (false, "arrowup") => nudge(0.0, -1.0),
-            (false, "arrowdown") => nudge(0.0, 1.0),
-            _ => return None,
-        })
-    }
 }
 
 pub(crate) fn require(condition: bool, otherwise: &str) -> Result<()> {
@@ -98,6 +68,7 @@ impl Editor {
             Command::Undo => require(self.can_undo(), "There is nothing to undo."),
             Command::Redo => require(self.can_redo(), "There is nothing to redo."),
             Command::Paste => self.check_paste(),
+            Command::FindUses(None) => require(self.selected_asset().is_some(), "Select an asset or an object first."),
             Command::Graph(command) => self.check_graph_command(command),
             Command::Pause => require(self.run.is_some(), "Nothing is playing."),
             Command::Copy => require(
@@ -167,6 +138,9 @@ impl Editor {
             Command::Place(asset) => self.place_in_view(&asset)?,
             Command::Select(id) => self.reveal_asset(&id),
             Command::Open(id) => self.open(&id),
+            Command::Reveal(id) => self.reveal(&id),
+            Command::Find => self.open_finder(),
+            Command::FindUses(used) => self.list_uses(used),
             Command::SetField(subject, field, value) => self.set_field(subject, &field, &value),
             Command::Graph(command) => self.run_graph_command(command)?,
             Command::Perform(edit) => drop(self.perform(*edit)),

@@ -77,6 +77,7 @@ pub enum Dialog {
     NewProject,
     OpenProject,
     Settings,
+    Shortcuts,
     DeleteAsset(Id),
     PickFile(FileKind),
     Slice(Id),

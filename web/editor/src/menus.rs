@@ -25,24 +25,31 @@ pub(crate) fn clipboard_items() -> Vec<MenuItem> {
     ]
 }
 
+pub(crate) fn main_items() -> Vec<MenuItem> {
+    sections([
+        vec![
+            item("New project", LuFilePlus, Command::Show(Dialog::NewProject)),
+            item("Open project…", LuFolderOpen, Command::Show(Dialog::OpenProject)),
+        ],
+        vec![
+            item("Play full-window", LuExternalLink, Command::Ask(Effect::OpenPlayer)),
+            item("Import…", LuUpload, Command::Ask(Effect::Import)),
+            item("Export", LuDownload, Command::Ask(Effect::Export)),
+        ],
+        vec![
+            item("Project settings…", LuSettings, Command::Show(Dialog::Settings)),
+            item("Clear saved data", LuEraser, Command::Ask(Effect::ClearSaved(None))),
+        ],
+        vec![
+            item("Find anything", LuSearch, Command::Find),
+            item("Shortcuts", LuKeyboard, Command::Show(Dialog::Shortcuts)),
+        ],
+    ])
+}
+
 impl Editor {
     pub fn open_main_menu(&mut self, at: DVec2) {
-        let items = sections([
-            vec![
-                item("New project", LuFilePlus, Command::Show(Dialog::NewProject)),
-                item("Open project…", LuFolderOpen, Command::Show(Dialog::OpenProject)),
-            ],
-            vec![
-                item("Play full-window", LuExternalLink, Command::Ask(Effect::OpenPlayer)),
-                item("Import…", LuUpload, Command::Ask(Effect::Import)),
-                item("Export", LuDownload, Command::Ask(Effect::Export)),
-            ],
-            vec![
-                item("Project settings…", LuSettings, Command::Show(Dialog::Settings)),
-                item("Clear saved data", LuEraser, Command::Ask(Effect::ClearSaved(None))),
-            ],
-        ]);
-        self.open_popup("Project", at, false, items);
+        self.open_popup("Project", at, false, main_items());
     }
 
     pub fn open_new_asset_menu(&mut self, at: DVec2) {
@@ -75,8 +82,11 @@ impl Editor {
             ),
         ];
         let fitting = fitting.into_iter().filter_map(|(fits, item)| fits.then_some(item)).collect();
-        let always =
-            vec![item("Rename", LuTextCursorInput, Command::Rename), item("Delete…", LuTrash2, Command::Remove)];
+        let always = vec![
+            item("Find uses", LuScanSearch, Command::FindUses(None)),
+            item("Rename", LuTextCursorInput, Command::Rename),
+            item("Delete…", LuTrash2, Command::Remove),
+        ];
         self.open_popup("Asset", at, false, sections([fitting, always]));
     }
 

@@ -12,6 +12,8 @@ pub struct MenuItem {
     /// Neighbours with the same group stand together under it; a group of spaces only draws a line.
     pub group: String,
     pub help: String,
+    /// What it is, or where, in faint letters beside the label.
+    pub detail: String,
     pub is_current: bool,
     /// How far it is indented, in a tree.
     pub depth: usize,
@@ -27,6 +29,7 @@ impl MenuItem {
             icon: None,
             group: String::new(),
             help: String::new(),
+            detail: String::new(),
             is_current: false,
             depth: 0,
             refusal: None,
@@ -45,14 +48,22 @@ impl MenuItem {
         Self { help: help.into(), ..self }
     }
 
+    pub fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
     pub fn current(self, is_current: bool) -> Self {
         Self { is_current, ..self }
     }
 
-    /// Lower is better: the exact name, a name that starts with the query, one that contains it, then the help.
+    /// Lower is better: the exact name, a name that starts with the query, one that contains it, the help, and
+    /// last its words spread over name and detail.
     fn rank(&self, query: &str) -> Option<usize> {
         let label = self.label.to_lowercase();
-        [label == query, label.starts_with(query), label.contains(query), self.help.to_lowercase().contains(query)]
+        let (help, detail) = (self.help.to_lowercase(), self.detail.to_lowercase());
+        let has_words =
+            !detail.is_empty() && query.split(' ').all(|word| label.contains(word) || detail.contains(word));
+        [label == query, label.starts_with(query), label.contains(query), help.contains(query), has_words]
             .iter()
             .position(|&hit| hit)
     }
@@ -63,6 +74,8 @@ pub struct Popup {
     pub title: String,
     /// In the window.
     pub at: DVec2,
+    /// It stands in the middle of the window instead.
+    pub is_central: bool,
     /// `None` where there is no search field.
     pub query: Option<String>,
     /// An index into [`Popup::shown`].
@@ -79,7 +92,7 @@ impl Popup {
             return self.items.clone();
         }
         let mut ranked: Vec<_> = self.items.iter().filter_map(|item| Some((item.rank(&query)?, item))).collect();
-        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.sort_by_key(|(rank, item)| (item.refusal.is_some() && self.is_central, *rank));
         ranked.into_iter().map(|(_, item)| MenuItem { depth: 0, ..item.clone().group("") }).collect()
     }
 
@@ -105,8 +118,20 @@ impl Editor {
                 item.refusal.take().or_else(|| self.check(&item.command).err().as_ref().map(console::sentence));
         }
         let active = items.iter().position(|item| item.is_current).or(searchable.then_some(0));
-        self.popup =
-            Some(Popup { title: title.into(), at, query: searchable.then(String::new), active, wire: None, items });
+        self.popup = Some(Popup {
+            title: title.into(),
+            at,
+            is_central: false,
+            query: searchable.then(String::new),
+            active,
+            wire: None,
+            items,
+        });
+    }
+
+    pub(crate) fn open_central_popup(&mut self, title: &str, items: Vec<MenuItem>) {
+        self.open_popup(title, DVec2::ZERO, true, items);
+        self.popup.iter_mut().for_each(|popup| popup.is_central = true);
     }
 
     /// Without an index, takes the highlighted item.

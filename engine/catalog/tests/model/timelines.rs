@@ -51,7 +51,7 @@ fn rows_and_keys_are_added_changed_and_removed() {
     bench.set("nod", "relative", json!(true));
     bench.set("nod", "property", json!("mirrorX"));
     assert_eq!(row(&bench, "nod"), "head.mirrorX: 0=true 5=true");
-    assert_eq!(bench.0.count_uses(bench.0.asset("ease").unwrap()), 1);
+    assert_eq!(bench.0.uses(bench.0.asset("ease").unwrap()).len(), 1);
     for id in ["red", "nod", "wave"] {
         bench.edit(json!({ "op": "remove", "id": id }));
     }

@@ -5,6 +5,7 @@ use crate::io::transfer::{self, Meant};
 use crate::io::{api, saving};
 use pinwheel_editor::assets::StoredFile;
 use pinwheel_editor::inspector::Subject;
+use pinwheel_editor::shortcuts::{self, Shortcut};
 use pinwheel_editor::sound::duration_words;
 use pinwheel_editor::texture::Slicing;
 use pinwheel_editor::words;
@@ -23,6 +24,7 @@ pub fn dialog(ui: Ui) -> View {
                 let sections = field_sections(ui, Subject::Project, ui.select(Editor::project_sections));
                 ("Project settings".into(), div().class("settings").children(sections).into())
             }
+            Dialog::Shortcuts => ("Shortcuts".into(), shortcut_list()),
             Dialog::DeleteAsset(id) => delete_asset(ui, id),
             Dialog::PickFile(kind) => file_picker(ui, kind),
             Dialog::Slice(texture) => ("Slice into frames".into(), slicer(ui, texture)),
@@ -48,6 +50,24 @@ fn buttons(ui: Ui, confirm: tags::HtmlButton) -> View {
     div()
         .class("buttons")
         .children((button().attr("type", "button").on(on::click, move |_| close(ui)).children("Cancel"), confirm))
+        .into()
+}
+
+fn shortcut_list() -> View {
+    let row = |shortcut: &Shortcut| {
+        let keys = shortcut.keys.iter().map(|keys| View::from(tags::kbd().children(dom::shortcut(keys))));
+        View::from(tags::li().children((icon(shortcut.icon), text("name", shortcut.label), keys.collect::<Vec<_>>())))
+    };
+    let group = |shortcuts: &[Shortcut]| {
+        let rows = tags::ul().children(shortcuts.iter().map(row).collect::<Vec<_>>());
+        View::from(section().children((tags::h4().children(shortcuts[0].group), rows)))
+    };
+    let groups: Vec<_> = shortcuts::all().chunk_by(|a, b| a.group == b.group).map(group).collect();
+    div()
+        .class("shortcuts")
+        .attr("tabindex", "-1")
+        .bool_attr("data-first", true)
+        .children(div().children(groups))
         .into()
 }
 

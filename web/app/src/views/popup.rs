@@ -7,8 +7,12 @@ const WINDOW_MARGIN: f64 = 8.0;
 const MAX_ROWS: usize = 500;
 
 pub fn popup(ui: Ui) -> View {
-    let opened =
-        ui.select(|editor| editor.popup.as_ref().map(|popup| (popup.title.clone(), popup.at, popup.query.is_some())));
+    let opened = ui.select(|editor| {
+        editor
+            .popup
+            .as_ref()
+            .map(|popup| (popup.title.clone(), (!popup.is_central).then_some(popup.at), popup.query.is_some()))
+    });
     show(opened, move |opened| opened.map(|(title, at, is_searchable)| open_popup(ui, title, at, is_searchable)))
 }
 
@@ -16,9 +20,10 @@ fn with_popup(ui: Ui, change: impl FnOnce(&mut Popup)) {
     ui.update(|editor| editor.popup.as_mut().map(change));
 }
 
-fn open_popup(ui: Ui, title: String, at: DVec2, is_searchable: bool) -> View {
+/// Without a place `at`, it stands in the middle of the window.
+fn open_popup(ui: Ui, title: String, at: Option<DVec2>, is_searchable: bool) -> View {
     on_mount(move || {
-        let Some(popup) = dom::find(".popup") else { return };
+        let Some((popup, at)) = dom::find(".popup").zip(at) else { return };
         let at =
             at.min(dom::window_size() - dom::bounds(&popup).size() - WINDOW_MARGIN).max(DVec2::splat(WINDOW_MARGIN));
         let _ = popup.set_attribute("style", &format!("left:{}px;top:{}px", at.x, at.y));
@@ -28,13 +33,15 @@ fn open_popup(ui: Ui, title: String, at: DVec2, is_searchable: bool) -> View {
     let items = ui.select(|editor| editor.popup.as_ref().map(Popup::shown).unwrap_or_default());
     let active = ui.select(|editor| editor.popup.as_ref().and_then(|popup| popup.active));
     let search = is_searchable.then(|| {
-        let field = input().attr("aria-label", "Search").attr("placeholder", "Search").attr("spellcheck", "false");
+        let invitation = if at.is_some() { "Search".into() } else { title.clone() };
+        let field = input().attr("aria-label", "Search").attr("placeholder", invitation).attr("spellcheck", "false");
         let field = field.on(on::input, move |event: web_sys::Event| {
             with_popup(ui, |popup| popup.search(dom::text_of(&dom::this(&event))))
         });
         View::from(div().class("search").children((icon(icons::LuSearch), field)))
     });
-    let has_help = is_searchable && items.with_untracked(|items| items.iter().any(|item| !item.help.is_empty()));
+    let has_help =
+        is_searchable && at.is_some() && items.with_untracked(|items| items.iter().any(|item| !item.help.is_empty()));
     let help = move || items.with(|items| Some(items.get(active.get()?)?.help.clone())).unwrap_or_default();
     let list = div()
         .class("items")
@@ -43,6 +50,7 @@ fn open_popup(ui: Ui, title: String, at: DVec2, is_searchable: bool) -> View {
         .children(show(items, move |items| rows(ui, items, active)));
     let popup = div()
         .class(if is_searchable { "popup searchable" } else { "popup" })
+        .bool_attr("data-central", at.is_none())
         .attr("tabindex", "-1")
         .on(on::keydown, move |event: KeyboardEvent| {
             match event.key().as_str() {
@@ -99,6 +107,7 @@ fn rows(ui: Ui, items: Vec<MenuItem>, active: ReadSignal<Option<usize>>) -> Vec<
             row.children((
                 item.icon.map(icon),
                 text("name", item.label),
+                (!item.detail.is_empty()).then(|| text("detail", item.detail)),
                 keys,
                 item.is_current.then(|| icon(icons::LuCheck)),
             ))

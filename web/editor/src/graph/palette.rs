@@ -95,10 +95,8 @@ impl Editor {
     }
 
     /// With a wire, only the nodes that could take it.
-    pub(super) fn open_palette(&mut self, pointer: &Pointer, wire: Option<PortSide>) {
-        let (Some(kind), Some(scope), at) = (self.graph_kind(), self.graph(), self.graph_point(pointer)) else {
-            return;
-        };
+    pub(crate) fn palette_items(&self, at: DVec2, wire: &Option<PortSide>) -> Vec<MenuItem> {
+        let (Some(kind), Some(scope)) = (self.graph_kind(), self.graph()) else { return Vec::new() };
         let mut entries = catalogue(kind);
         if let Some(staged) = scope.asset.filter(|_| kind == GraphKind::Behavior) {
             let layout = entries.partition_point(|entry| entry.node.spec.category < Category::Layout);
@@ -110,8 +108,13 @@ impl Editor {
             let command = Command::Graph(GraphCommand::Add { node, at, wire: wire.clone() });
             MenuItem::new(label, command).icon(icon).group(group).help(&help)
         };
+        entries.into_iter().map(item).collect()
+    }
+
+    pub(super) fn open_palette(&mut self, pointer: &Pointer, wire: Option<PortSide>) {
+        let at = self.graph_point(pointer);
         let loose = wire.as_ref().map(|from| self.loose_wire(from, at));
-        self.open_popup("Add node", pointer.window, true, entries.into_iter().map(item).collect());
+        self.open_popup("Add node", pointer.window, true, self.palette_items(at, &wire));
         self.popup.iter_mut().for_each(|popup| popup.wire = loose.clone());
     }
 

@@ -2,6 +2,7 @@
 
 use super::collections::Held;
 use super::{Field, Look, Row, Step, Tool};
+use crate::find::Used;
 use crate::icons::*;
 use crate::menus::{item, sections};
 use crate::popup::MenuItem;
@@ -202,13 +203,14 @@ impl Editor {
             })
         };
         let remove = Edit::RemoveVariable { id: owner.clone(), path: self.names_along(owner, path)? };
+        let find = Command::FindUses(Some(Used::Variable(owner.clone(), self.names_along(owner, path)?)));
         let groups = [
             Flag::all_of(variable).into_iter().filter(|_| has_flags).filter_map(flag).collect(),
             vec![
                 shift("Move up", LuArrowUp, index.saturating_sub(1), "It is the first.")?,
                 shift("Move down", LuArrowDown, (index + 1).min(count - 1), "It is the last.")?,
             ],
-            vec![item("Remove", LuTrash2, Command::perform(remove))],
+            vec![item("Find uses", LuScanSearch, find), item("Remove", LuTrash2, Command::perform(remove))],
         ];
         Some(sections(groups.into_iter().filter(|group: &Vec<_>| !group.is_empty())))
     }

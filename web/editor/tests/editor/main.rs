@@ -3,6 +3,7 @@
 mod assets;
 mod clipboard;
 mod desk;
+mod find;
 mod frames;
 mod gizmo;
 mod graph_collapse;
