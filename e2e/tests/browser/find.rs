@@ -34,7 +34,8 @@ async fn anything_is_found_by_name_or_by_use_and_the_shortcuts_are_listed() {
     user.expect_texts(".subject h3", &["Move"]).await;
     find("treasure object").await;
     user.expect_texts(SELECTED_ROWS, &["Treasure"]).await;
-    user.until(async || user.extent_of(GREEN).await.ok_or("the treasure is out of view".into())).await;
+    let at = user.view().await;
+    user.expect_pixels(&[(at(20, 20), GREEN)]).await;
     user.click("#field-of-name").await;
     find("new sprite").await;
     user.expect_count(&asset("Sprite"), 1).await;

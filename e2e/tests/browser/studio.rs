@@ -185,6 +185,8 @@ impl User {
     pub async fn upload(&self, type_label: &str, files: &[&std::path::Path]) {
         self.click("button|New asset").await;
         self.choose(type_label).await;
+        // The button moves when the stored files have been listed.
+        self.bounds(".dialog .tiles, .dialog .hint:not(:has(.spinner))").await;
         self.pick_files("button|Upload…", files).await;
     }
 

@@ -115,7 +115,7 @@ async fn a_repeated_batch_gets_its_first_answer(projects: &Projects) {
     let stored: Value = serde_json::from_str(&load(projects, &base.id).await.unwrap().document_json).unwrap();
     assert_eq!(
         stored["assets"].as_array().unwrap().iter().map(|it| &it["name"]).collect::<Vec<_>>(),
-        ["Hero", "Foe", "Main"]
+        ["Hero", "Foe", "Main", "Camera"]
     );
 }
 

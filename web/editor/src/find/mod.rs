@@ -14,6 +14,8 @@ use crate::{Command, Editor, Viewport, assets, shortcuts};
 use pinwheel_model::types::{ASSET_TYPES, behavior, collider, joint, rigidbody};
 use pinwheel_model::{Asset, AssetType, Category, Id, Node, Place, Project, Value};
 
+/// Below this, an object is too small to be made out.
+const LEAST_ZOOM: f64 = 0.5;
 const MAX_CAPTION_CHARS: usize = 240;
 
 impl Editor {
@@ -109,8 +111,8 @@ impl Editor {
                 self.open(&holder);
                 self.select_and_reveal(vec![id.clone()]);
                 let (at, viewport) = (self.project.world_of(Some(id)).0.position, self.viewport());
-                if !viewport.visible().contains(at) {
-                    self.set_viewport(Viewport { centre: at.round(), ..viewport });
+                if !viewport.visible().contains(at) || viewport.zoom < LEAST_ZOOM {
+                    self.set_viewport(Viewport { centre: at.round(), zoom: viewport.zoom.max(1.0), ..viewport });
                 }
             }
             None => {}

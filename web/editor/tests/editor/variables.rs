@@ -264,7 +264,7 @@ fn a_variables_asset_has_a_scope_and_can_forget_its_saved_values() {
     desk.run_command(Command::NewAsset(&variables::TYPE));
     desk.declare("+Variable", "best", "Number");
     desk.tool("best", "Options");
-    assert_eq!(desk.menu_labels(), ["Move up", "Move down", "Remove"]);
+    assert_eq!(desk.menu_labels(), ["Move up", "Move down", "Find uses", "Remove"]);
     desk.one_step(|desk| {
         desk.editor.run_command(Command::SetField(Subject::Selection, desk.row("Persistent").field, true.into()))
     });
