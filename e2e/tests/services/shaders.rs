@@ -48,6 +48,6 @@ async fn check_everything(store: &Store) -> String {
 }
 
 async fn compile(service: &Process, graph: impl ToString) -> Result<CompileResponse, tonic::Status> {
-    let request = CompileRequest { graph_json: graph.to_string() };
+    let request = CompileRequest { graph_json: graph.to_string(), ..Default::default() };
     Ok(client::shaders(service.channel()).compile(request).await?.into_inner())
 }

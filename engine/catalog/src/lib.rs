@@ -5,18 +5,20 @@ mod reference;
 pub use pinwheel_model::Loaded;
 pub use reference::reference_pages;
 
-use pinwheel_model::types::{ASSET_TYPES, shader, state_machine};
+use pinwheel_model::types::{ASSET_TYPES, state_machine};
 use pinwheel_model::{
-    Code, Graph, GraphKind, Kind, NodeCatalog, NodeSpec, Port, Property, Result, Schema, layout_nodes,
+    AssetType, Code, GraphKind, Kind, NodeCatalog, NodeSpec, Port, Project, Property, Result, Schema, layout_nodes,
 };
 use serde_json::{Value as Json, json};
 use std::sync::LazyLock;
 
 pub static NODES: LazyLock<NodeCatalog> = LazyLock::new(|| {
     let behavior = pinwheel_logic::node_specs().chain(layout_nodes::ALL).map(|spec| (GraphKind::Behavior, spec));
-    // A shader has no flow to reroute.
-    let layout = layout_nodes::ALL.into_iter().filter(|spec| spec.is_pure());
-    let shader = pinwheel_shading::node_specs().chain(layout).map(|spec| (GraphKind::Shader, spec));
+    // Shaders and particles have no flow to reroute.
+    let layout = || layout_nodes::ALL.into_iter().filter(|spec| spec.is_pure());
+    let shader = [GraphKind::Shader, GraphKind::Particles]
+        .into_iter()
+        .flat_map(|kind| pinwheel_shading::node_specs(kind).chain(layout()).map(move |spec| (kind, spec)));
     NodeCatalog(behavior.chain(shader).chain([(GraphKind::StateMachine, &state_machine::STATE)]).collect())
 });
 
@@ -25,9 +27,9 @@ pub fn load(bytes: &[u8]) -> Result<Loaded> {
     pinwheel_model::load(bytes, &NODES)
 }
 
-/// Reads the JSON of a shader asset's `graph`.
-pub fn load_graph(bytes: &[u8]) -> Result<Graph> {
-    pinwheel_model::load_graph(bytes, &shader::TYPE, &NODES)
+/// Reads the JSON of the `graph` of an asset of this type, as a project that holds only that asset.
+pub fn load_graph(bytes: &[u8], asset_type: &AssetType) -> Result<Project> {
+    pinwheel_model::load_graph(bytes, asset_type, &NODES)
 }
 
 /// What `pinwheel catalog` prints.
@@ -44,7 +46,7 @@ pub fn describe() -> Json {
     });
     json!({
         "assetTypes": asset_types.collect::<Json>(),
-        "nodes": { "behavior": nodes(GraphKind::Behavior), "shader": nodes(GraphKind::Shader), "particles": [] },
+        "nodes": { "behavior": nodes(GraphKind::Behavior), "shader": nodes(GraphKind::Shader), "particles": nodes(GraphKind::Particles) },
         "scriptFunctions": [],
         "errors": Code::ALL.iter().map(|code| json!({ "code": code.as_str(), "meaning": code.meaning() })).collect::<Json>(),
     })

@@ -68,7 +68,7 @@ fn nodes() -> String {
     format!(
         "# Nodes\n\n{note}\n{}{}",
         section("Behavior nodes", GraphKind::Behavior),
-        section("Shader nodes", GraphKind::Shader)
+        section("Shader nodes", GraphKind::Shader) + &section("Particle nodes", GraphKind::Particles)
     )
 }
 

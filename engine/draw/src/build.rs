@@ -1,8 +1,8 @@
 use crate::looks::{Paint, paint, painter_of};
-use crate::{Camera, DrawList, Item};
+use crate::{Camera, DrawList, Emission, Item};
 use pinwheel_geometry::{DVec2, DVec3, Pose, Rect, Transform, Vec2, clip_convex};
-use pinwheel_model::types::{camera, clip, placeable, scene};
-use pinwheel_model::{AssetType, Project, ResolvedScene, Value};
+use pinwheel_model::types::{camera, clip, particles, placeable, scene};
+use pinwheel_model::{AssetType, Id, Project, ResolvedScene, Value};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// A tree of objects to draw: a document's or a running world's.
@@ -11,6 +11,16 @@ pub trait SceneView {
     fn background(&self) -> u32;
     /// Visits, in hierarchy order, each object that is enabled along with all its parents.
     fn visit_active(&self, visit: &mut dyn FnMut(ObjectView));
+
+    /// Game time.
+    fn seconds(&self) -> f64 {
+        0.0
+    }
+
+    /// The asset of a particle source, and what it has made. Without them, it is not drawn.
+    fn source(&self, _id: u32) -> Option<(&Id, Arc<Emission>)> {
+        None
+    }
 }
 
 pub struct ObjectView<'a> {
@@ -38,6 +48,11 @@ impl SceneView for DocumentView<'_> {
 
     fn background(&self) -> u32 {
         self.background
+    }
+
+    fn source(&self, id: u32) -> Option<(&Id, Arc<Emission>)> {
+        let object = &self.scene.objects[id as usize];
+        Some((&object.asset_id, Emission::at_rest(&object.id, &object.values, &object.world).into()))
     }
 
     fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {
@@ -78,16 +93,20 @@ impl DrawList {
     pub fn of(view: &dyn SceneView) -> Self {
         let top = Inherited { entry: None, pose: Pose::IDENTITY, z: 0.0, opacity: 1.0, continuity: 0, clip: None };
         let (mut chain, mut entries, mut roots) = (vec![top], Vec::<Entry>::new(), Vec::new());
-        let (mut camera, mut paints) = (None, BTreeMap::<*const Value, Paint>::new());
+        let (mut is_timed, mut camera, mut paints) = (false, None, BTreeMap::<*const Value, Paint>::new());
         view.visit_active(&mut |object| {
             chain.truncate(object.depth + 1);
             let parent = &chain[object.depth];
-            let paint = painter_of(object.asset_type).map(|painter| {
+            let is_source = object.asset_type.is(&particles::TYPE);
+            let (source, emission) = is_source.then(|| view.source(object.id)).flatten().unzip();
+            let paint = painter_of(object.asset_type).filter(|_| is_source == source.is_some()).map(|painter| {
                 // Objects that follow their asset share its values, and so one paint.
-                &*paints
-                    .entry(object.values.as_ptr())
-                    .or_insert_with(|| paint(view.project(), object.asset_type, painter, object.values))
+                &*paints.entry(object.values.as_ptr()).or_insert_with(|| {
+                    let paint = paint(view.project(), object.asset_type, painter, object.values);
+                    source.into_iter().fold(paint, |paint, asset| paint.of_source(view.project(), asset, object.values))
+                })
             });
+            is_timed |= paint.is_some_and(|paint| paint.is_timed);
             let mut own = Inherited {
                 entry: Some(entries.len()),
                 pose: parent.pose.child(object.position.truncate(), object.transform),
@@ -112,10 +131,15 @@ impl DrawList {
                 None => (&mut roots, own.z),
             };
             family.extend(own.entry);
-            entries.push(Entry { z, item: paint.and_then(|paint| item(object.id, &own, paint)), family: Vec::new() });
+            entries.push(Entry {
+                z,
+                item: paint.and_then(|paint| item(object.id, &own, paint, emission)),
+                family: Vec::new(),
+            });
             chain.push(own);
         });
-        Self { background: view.background(), camera, items: in_draw_order(entries, roots) }
+        let seconds = is_timed.then(|| view.seconds());
+        Self { background: view.background(), camera, seconds, items: in_draw_order(entries, roots) }
     }
 
     pub fn background_of(scene: Option<&pinwheel_model::Asset>) -> u32 {
@@ -128,7 +152,7 @@ impl DrawList {
     }
 }
 
-fn item(id: u32, own: &Inherited, paint: &Paint) -> Option<Item> {
+fn item(id: u32, own: &Inherited, paint: &Paint, emission: Option<Arc<Emission>>) -> Option<Item> {
     let (position, scale) = (own.pose.position.as_vec2(), own.pose.scale as f32);
     let is_clipped_away = own.clip.as_ref().is_some_and(|clip| clip.len() < 3);
     (position.is_finite() && scale.is_finite() && !is_clipped_away).then(|| Item {
@@ -143,6 +167,7 @@ fn item(id: u32, own: &Inherited, paint: &Paint) -> Option<Item> {
         opacity: own.opacity,
         clip: own.clip.clone(),
         look: paint.look.clone(),
+        emission,
     })
 }
 

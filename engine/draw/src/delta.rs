@@ -20,7 +20,7 @@ fn predecessor(items: &[Item], index: usize) -> Option<u32> {
 fn differs_only_in_position(a: &Item, b: &Item) -> bool {
     let rest =
         |item: &Item| (item.continuity, item.degrees, item.scale, item.flipped, item.size, item.color, item.opacity);
-    rest(a) == rest(b) && a.clip == b.clip && a.look == b.look
+    rest(a) == rest(b) && a.clip == b.clip && a.look == b.look && a.emission == b.emission
 }
 
 impl DeltaEncoder {
@@ -30,6 +30,7 @@ impl DeltaEncoder {
         let mut delta = DrawDelta {
             background: (list.background != sent.background).then_some(list.background),
             camera: (list.camera != sent.camera).then(|| CameraChange { camera: list.camera.map(Camera::to_wire) }),
+            seconds: list.seconds,
             removed: sent.items.iter().map(|item| item.id).filter(|&id| now.get(id).is_none()).collect(),
             ..DrawDelta::default()
         };
@@ -51,7 +52,7 @@ impl DeltaEncoder {
                             delta.looks.len() as u32 - 1
                         })
                     });
-                    delta.items.push(item.to_wire(after, look));
+                    delta.items.push(item.to_wire(after, look, old.map(|(old, _)| old)));
                 }
             }
         }
@@ -71,6 +72,7 @@ impl DeltaDecoder {
         let index = ItemIndex::new(&self.list.items);
         let list = Arc::make_mut(&mut self.list);
         list.background = delta.background.unwrap_or(list.background);
+        list.seconds = delta.seconds;
         if let Some(change) = delta.camera {
             list.camera = change.camera.map(Camera::from_wire);
         }
@@ -88,10 +90,10 @@ impl DeltaDecoder {
         delta.removed.iter().try_for_each(|id| items.remove(id).map(drop).ok_or_else(broken))?;
         let looks: Vec<_> = delta.looks.into_iter().map(Look::from_wire).map(Arc::new).collect();
         for item in &delta.items {
-            let look = item
-                .look
-                .map_or_else(|| items.get(&item.id).map(|(_, old)| &old.look), |look| looks.get(look as usize));
-            items.insert(item.id, (item.after, Item::from_wire(item, look.ok_or_else(broken)?.clone())));
+            let old = items.get(&item.id).map(|(_, old)| old);
+            let look = item.look.map_or(old.map(|old| &old.look), |look| looks.get(look as usize));
+            let new = Item::from_wire(item, look.ok_or_else(broken)?.clone(), old).ok_or_else(broken)?;
+            items.insert(item.id, (item.after, new));
         }
         let count = items.len();
         let mut followers: BTreeMap<_, _> = items.into_values().collect();

@@ -2,14 +2,17 @@
 
 mod build;
 mod delta;
+mod emission;
 mod list;
 mod looks;
 mod playback;
+pub mod preview;
 pub mod sketch;
 mod wire;
 
 pub use build::{DocumentView, ObjectView, SceneView};
 pub use delta::{DeltaDecoder, DeltaEncoder};
-pub use list::{Blend, Body, Camera, DrawList, Item, Look, Picture};
+pub use emission::{Emission, Emitter, Field, Mark, Origin, SourceClock};
+pub use list::{Blend, Body, Camera, DrawList, Item, Look, Picture, Source};
 pub use looks::drawn_rect;
 pub use playback::Playback;

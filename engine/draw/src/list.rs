@@ -1,3 +1,4 @@
+use crate::Emission;
 use pinwheel_geometry::{DVec2, Pose, Rect, Vec2, convex_contains};
 use pinwheel_model::Id;
 use pinwheel_model::types::placeable::anchored;
@@ -8,6 +9,8 @@ use std::sync::Arc;
 pub struct DrawList {
     pub background: u32,
     pub camera: Option<Camera>,
+    /// Game time, if any item looks different as it passes.
+    pub seconds: Option<f64>,
     /// Back to front, in world space, unculled.
     pub items: Vec<Item>,
 }
@@ -39,6 +42,8 @@ pub struct Item {
     /// A convex polygon in world space.
     pub clip: Option<Arc<[Vec2]>>,
     pub look: Arc<Look>,
+    /// Of a particle source.
+    pub emission: Option<Arc<Emission>>,
 }
 
 /// The part of an item that seldom changes, and that many items share.
@@ -49,6 +54,11 @@ pub struct Look {
     pub shader: Option<Id>,
     pub blend: Blend,
     pub nearest: bool,
+    /// The shader's number and colour parameters, in the order of their nodes.
+    pub values: Vec<f32>,
+    /// The shader's second texture.
+    pub second: Option<Picture>,
+    pub is_second_nearest: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,6 +67,18 @@ pub enum Body {
     Box,
     Picture(Picture),
     Text(TextBlock),
+    Particles(Source),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// The particles asset.
+    pub graph: Id,
+    pub picture: Option<Picture>,
+    /// The graph's parameters, in the order of their nodes.
+    pub values: Vec<f32>,
+    pub lifetime: f64,
+    pub max_particles: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,6 +126,7 @@ impl Item {
             opacity,
             clip: None,
             look,
+            emission: None,
         }
     }
 
@@ -121,8 +144,10 @@ impl Item {
         self.clip.as_ref().map(|clip| clip.iter().copied().map(Vec2::as_dvec2).collect())
     }
 
+    /// Particles cannot be pointed at.
     pub fn contains(&self, point: DVec2, typesetter: &Typesetter) -> bool {
-        self.rect(typesetter).contains(self.pose().local_point(point))
+        self.emission.is_none()
+            && self.rect(typesetter).contains(self.pose().local_point(point))
             && self.clip_polygon().is_none_or(|clip| convex_contains(&clip, point))
     }
 }

@@ -1,10 +1,10 @@
 //! What each visible asset type looks like. A new one is a row of [`PAINTERS`].
 
-use crate::{Blend, Body, Item, Look, Picture};
+use crate::{Blend, Body, Item, Look, Picture, Source};
 use pinwheel_geometry::{DVec2, Rect, Vec2};
 use pinwheel_model::types::placeable::pair;
-use pinwheel_model::types::{font, frame, shader, sprite, text, texture};
-use pinwheel_model::{Asset, AssetType, Project, Value};
+use pinwheel_model::types::{font, frame, particles, shader, sprite, text, texture};
+use pinwheel_model::{Asset, AssetType, Id, Parameter, Project, Value};
 use pinwheel_text::{Align, TextBlock, Typesetter};
 use std::sync::Arc;
 
@@ -16,12 +16,15 @@ pub(crate) struct Paint {
     pub color: u32,
     pub opacity: f32,
     pub sorts_with_parent: bool,
+    /// It looks different as time passes.
+    pub is_timed: bool,
 }
 
 /// Gives the body, its size, and whether it is sampled nearest.
 type Painter = fn(&Project, &[Value]) -> (Body, Vec2, bool);
 
-static PAINTERS: &[(&AssetType, Painter)] = &[(&sprite::TYPE, sprite_body), (&text::TYPE, text_body)];
+static PAINTERS: &[(&AssetType, Painter)] =
+    &[(&sprite::TYPE, sprite_body), (&text::TYPE, text_body), (&particles::TYPE, particle_body)];
 
 pub(crate) fn painter_of(asset_type: &AssetType) -> Option<Painter> {
     PAINTERS.iter().find(|(painted, _)| painted.is(asset_type)).map(|(_, painter)| *painter)
@@ -30,10 +33,13 @@ pub(crate) fn painter_of(asset_type: &AssetType) -> Option<Painter> {
 pub(crate) fn paint(project: &Project, asset_type: &AssetType, painter: Painter, values: &[Value]) -> Paint {
     let slot = |key| asset_type.schema.slot(key);
     let (body, size, nearest) = painter(project, values);
-    let shader = project.asset_of(&shader::TYPE, values[slot("shader")].text()).map(|shader| shader.id.clone());
-    let (anchor, blend) = (pair(values, slot("anchorX")).as_vec2(), Blend::parse(values[slot("blend")].text()));
+    let shader = project.asset_of(&shader::TYPE, values[slot("shader")].text());
+    let anchor = asset_type.schema.find("anchorX").map_or(Vec2::ZERO, |(slot, _)| pair(values, slot).as_vec2());
+    let mut look = Look { body, anchor, blend: Blend::parse(values[slot("blend")].text()), nearest, ..Look::default() };
+    shader.inspect(|shader| look.wear(project, shader, |parameter| parameter.value(asset_type, values)));
     Paint {
-        look: Arc::new(Look { body, anchor, shader, blend, nearest }),
+        look: Arc::new(look),
+        is_timed: shader.is_some_and(|shader| shader::reads_time(&shader.graph)),
         size,
         color: values[slot("color")].color(),
         opacity: values[slot("opacity")].number() as f32,
@@ -41,13 +47,42 @@ pub(crate) fn paint(project: &Project, asset_type: &AssetType, painter: Painter,
     }
 }
 
+impl Paint {
+    /// Makes many particles of the paint of one.
+    pub fn of_source(mut self, project: &Project, asset: &Id, values: &[Value]) -> Self {
+        let (look, parameters) = (Arc::make_mut(&mut self.look), project.asset(asset).map(Asset::parameters));
+        let number = |parameter: &Parameter| parameter.value(&particles::TYPE, values).number() as f32;
+        look.body = Body::Particles(Source {
+            graph: asset.clone(),
+            picture: look.picture().cloned(),
+            values: parameters.iter().flatten().map(number).collect(),
+            lifetime: values[particles::LIFETIME].number(),
+            max_particles: values[particles::MAX_PARTICLES].number() as u32,
+        });
+        Self { is_timed: true, ..self }
+    }
+}
+
 /// What an object that follows this asset would draw over, before its pose.
 pub fn drawn_rect(project: &Project, asset: &Asset, typesetter: &Typesetter) -> Option<Rect> {
-    let paint = paint(project, asset.asset_type, painter_of(asset.asset_type)?, &asset.values());
+    let painter = painter_of(asset.asset_type).filter(|_| !asset.is(&particles::TYPE))?;
+    let paint = paint(project, asset.asset_type, painter, &asset.values());
     Some(Item::covering(Rect::new(DVec2::ZERO, paint.size.as_dvec2()), paint.color, 1.0, paint.look).rect(typesetter))
 }
 
 impl Look {
+    pub fn picture(&self) -> Option<&Picture> {
+        if let Body::Picture(picture) = &self.body { Some(picture) } else { None }
+    }
+
+    pub(crate) fn wear(&mut self, project: &Project, shader: &Asset, value_of: impl Fn(&Parameter) -> Value) {
+        let (pictures, numbers): (Vec<_>, Vec<_>) = shader.parameters().into_iter().partition(Parameter::is_picture);
+        let second = pictures.first().map(|parameter| Look::of_picture(project, value_of(parameter).text()));
+        self.shader = Some(shader.id.clone());
+        self.values = numbers.iter().map(|parameter| value_of(parameter).number() as f32).collect();
+        self.second = second.as_ref().and_then(Look::picture).cloned();
+        self.is_second_nearest = second.is_some_and(|second| second.nearest);
+    }
     /// A texture or one of its frames, anchored at the top left; a plain box if `reference` names neither.
     pub fn of_picture(project: &Project, reference: &str) -> Look {
         let Some((asset, frame)) = project.picture(reference) else { return Look::default() };
@@ -69,6 +104,11 @@ impl Look {
 fn sprite_body(project: &Project, values: &[Value]) -> (Body, Vec2, bool) {
     let Look { body, nearest, .. } = Look::of_picture(project, values[sprite::TEXTURE].text());
     (body, pair(values, sprite::SIZE).as_vec2(), nearest)
+}
+
+fn particle_body(project: &Project, values: &[Value]) -> (Body, Vec2, bool) {
+    let Look { body, nearest, .. } = Look::of_picture(project, values[particles::TEXTURE].text());
+    (body, Vec2::splat(values[particles::SIZE].number() as f32), nearest)
 }
 
 fn text_body(project: &Project, values: &[Value]) -> (Body, Vec2, bool) {

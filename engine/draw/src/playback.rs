@@ -1,7 +1,7 @@
 //! Turns ticks that arrive unevenly into smooth motion at any refresh rate.
 
 use crate::list::ItemIndex;
-use crate::{Camera, DrawList, Item};
+use crate::{Camera, DrawList, Emission, Item};
 use pinwheel_geometry::wrap_degrees;
 use std::{collections::VecDeque, sync::Arc};
 
@@ -78,7 +78,11 @@ fn between(from: &DrawList, to: &DrawList, share: f32) -> DrawList {
             }
             _ => a.clip.clone(),
         };
+        // The later tick knows where the particles were born that come between the two.
+        let emissions = a.emission.as_ref().zip(b.emission.as_ref()).filter(|(a, b)| a != b && a.started == b.started);
+        let emission = emissions.map(|(a, b)| Emission { clock: a.clock, ..Emission::clone(b) }.into());
         Item {
+            emission: emission.or_else(|| a.emission.clone()),
             position: a.position.lerp(b.position, share),
             degrees: a.degrees + wrap_degrees((b.degrees - a.degrees).into()) as f32 * share,
             scale: mix(a.scale, b.scale),
@@ -88,7 +92,8 @@ fn between(from: &DrawList, to: &DrawList, share: f32) -> DrawList {
             ..a.clone()
         }
     };
-    DrawList { background: from.background, camera, items: from.items.iter().map(item).collect() }
+    let seconds = from.seconds.map(|a| a + (to.seconds.unwrap_or(a) - a).max(0.0) * f64::from(share));
+    DrawList { background: from.background, camera, seconds, items: from.items.iter().map(item).collect() }
 }
 
 #[cfg(test)]

@@ -31,6 +31,8 @@ pub trait Scene {
     fn find(&mut self, by: Lookup, key: &str) -> Arc<Vec<Handle>>;
     fn spawn(&mut self, asset: &Asset, position: DVec3, parent: Option<Handle>) -> Result<Handle>;
     fn destroy(&mut self, object: Handle);
+    /// Restarts a particle source, or else those below the object. Answers whether there was any.
+    fn emit(&mut self, object: Handle) -> bool;
 
     /// Within its parent, and in the world.
     fn positions(&self, object: Handle) -> [DVec2; 2];

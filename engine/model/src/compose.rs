@@ -68,8 +68,9 @@ impl Project {
             let asset = &self.assets[&copy.asset_id];
             copy.overrides.retain(|key, value| match asset.public_variable(key) {
                 Some(variable) => variable.accept(self, value).is_some(),
-                None => asset.asset_type.schema.find(key).is_some(),
+                None => asset.asset_type.property_kind(key).is_ok(),
             });
+            self.fit_parameters(asset, &mut copy.overrides);
             copy.redirect(|id| {
                 let inside_copy = || {
                     Id::splits(&id)
@@ -166,7 +167,11 @@ impl Project {
         let Some((holder, _)) = self.stored_object(&stored) else { return Vec::new() };
         let placement = id.len().checked_sub(stored.len() + 1).map(|end| Id::from(&id[..end]));
         let shown = |object: &Object| match &placement {
-            Some(placement) => Some(self.object(&placement.content(&object.id))?.into_owned()),
+            Some(placement) => {
+                let mut woven = self.object(&placement.content(&object.id))?.into_owned();
+                self.fit_parameters(&self.assets[&woven.asset_id], &mut woven.overrides);
+                Some(woven)
+            }
             None => Some(object.clone()),
         };
         holder.objects.walk_from(std::slice::from_ref(&stored)).filter_map(|(_, object)| shown(object)).collect()

@@ -97,7 +97,7 @@ impl Project {
 
     pub fn object_values(&self, object: &Object) -> Vec<Value> {
         let asset = &self.assets[&object.asset_id];
-        asset.asset_type.schema.resolve(&[&object.overrides, &asset.properties])
+        asset.asset_type.resolve(&[&object.overrides, &asset.properties])
     }
 
     /// The world pose and z of an object; with none, of the holder itself.
@@ -139,6 +139,10 @@ impl Project {
     pub(crate) fn check_woven_size(&self) -> Result<()> {
         let mut sizes = BTreeMap::new();
         self.assets().try_for_each(|asset| self.woven_size(asset, 0, &mut sizes).map(drop))
+    }
+
+    pub(crate) fn nesting(&self, holder: &Asset) -> usize {
+        self.woven_size(holder, 0, &mut BTreeMap::new()).map_or(0, |(_, depth)| depth)
     }
 
     /// The number of objects in a holder, and how many containers deep they go.

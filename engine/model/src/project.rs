@@ -61,19 +61,18 @@ impl Asset {
     }
 
     pub fn values(&self) -> Vec<Value> {
-        self.asset_type.schema.resolve(&[&self.properties])
+        self.asset_type.resolve(&[&self.properties])
     }
 
     pub fn value(&self, slot: Slot) -> Value {
         self.asset_type.schema.0[slot].resolve(&[&self.properties])
     }
 
-    /// What an object of this asset may hold under `key`. Whether that fits a variable is checked when the edit ends.
+    /// What an object of this asset may hold under `key`. A variable or a parameter is checked when the edit ends.
     pub(crate) fn override_kind(&self, key: &str) -> Result<Kind> {
-        match self.asset_type.schema.property(key) {
-            Err(_) if self.asset_type.declares() => Ok(Kind::Data),
-            found => found.map(|property| property.kind),
-        }
+        self.asset_type
+            .property_kind(key)
+            .or_else(|error| self.asset_type.declares().then_some(Kind::Data).ok_or(error))
     }
 }
 

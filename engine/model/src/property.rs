@@ -220,7 +220,7 @@ impl Kind {
         })
     }
 
-    pub(crate) fn check(&self, key: &str, value: &Value) -> Result<Value> {
+    pub fn check(&self, key: &str, value: &Value) -> Result<Value> {
         self.accept(value).ok_or_else(|| {
             Error::new(Code::ComponentValue, format!("{key} cannot be {value}."))
                 .hint(format!("It must be {}.", self.expectation()))

@@ -21,7 +21,7 @@ pub struct ResolvedObject {
     pub parent: Option<usize>,
     pub depth: usize,
     pub position: Position,
-    /// In schema order. Objects without overrides share their asset's.
+    /// In schema order, then any [parameters](crate::parameter). Objects without overrides share their asset's.
     pub values: Arc<[Value]>,
     /// The variables that it overrides.
     pub variables: Bag,

@@ -1,5 +1,6 @@
 //! Draws a draw list with wgpu: the scene view, the game, previews and server captures alike.
 
+mod batches;
 mod image;
 mod mesh;
 #[cfg(not(target_arch = "wasm32"))]
@@ -8,6 +9,7 @@ mod pipelines;
 mod renderer;
 mod slices;
 mod textures;
+mod uniforms;
 
 pub use image::Image;
 #[cfg(not(target_arch = "wasm32"))]

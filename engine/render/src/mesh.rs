@@ -32,7 +32,7 @@ pub(crate) struct Mesh {
 impl Mesh {
     /// `whole` is the item's rectangle, over which a shader's uv runs from 0 to 1.
     pub fn add(&mut self, item: &Item, pose: &Pose, whole: Rect, cells: &[Cell]) {
-        let [_, red, green, blue] = item.color.to_be_bytes().map(|channel| f32::from(channel) / 255.0);
+        let tint = tint(item);
         let window =
             item.clip_polygon().map(|clip| clip.into_iter().map(|corner| pose.local_point(corner)).collect::<Vec<_>>());
         for Cell { target, source } in cells {
@@ -43,7 +43,7 @@ impl Mesh {
                 uv: ((*local - whole.min) / whole.size()).as_vec2().to_array(),
                 texel: (source.min + (*local - target.min) / target.size() * source.size()).as_vec2().to_array(),
                 bounds: bytemuck::cast(bounds),
-                tint: [red, green, blue, item.opacity],
+                tint,
             };
             let first = self.vertices.len() as u32;
             match &window {
@@ -53,4 +53,9 @@ impl Mesh {
             self.indices.extend((first + 2..self.vertices.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
         }
     }
+}
+
+pub(crate) fn tint(item: &Item) -> [f32; 4] {
+    let [_, red, green, blue] = item.color.to_be_bytes().map(|channel| f32::from(channel) / 255.0);
+    [red, green, blue, item.opacity]
 }

@@ -1,7 +1,7 @@
 use crate::textures::{FORMAT, descriptor};
 use crate::{FrameStats, Image, Renderer, View};
 use pinwheel_draw::DrawList;
-use pinwheel_model::types::shader;
+
 use pinwheel_model::{Code, Error, FileKind, Project, Result};
 use pinwheel_text::Typesetter;
 
@@ -35,8 +35,9 @@ impl Offscreen {
                 FileKind::Fonts | FileKind::Sounds => {}
             }
         }
-        for asset in project.assets_of(&shader::TYPE) {
-            self.renderer.set_shader(&asset.id, pinwheel_shading::compile(&asset.graph).ok().as_deref());
+        for asset in project.assets().filter(|asset| asset.asset_type.declares_parameters()) {
+            self.renderer
+                .set_shader(&asset.id, pinwheel_shading::compile(asset.asset_type, &asset.graph).ok().as_deref());
         }
         Ok(())
     }

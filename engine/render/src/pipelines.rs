@@ -1,77 +1,85 @@
 use crate::mesh::Vertex;
-use pinwheel_draw::Blend;
+use pinwheel_draw::{Blend, Look};
 use pinwheel_model::Id;
 use std::collections::BTreeMap;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
-/// One pipeline for each shader and blend mode, made when first drawn with.
+/// The particles asset, if it is for a source; the shader, unless it is plain; and the blend mode.
+type Key = (Option<Id>, Option<Id>, Blend);
+
+/// One pipeline for each [`Key`], made when first drawn with.
 pub(crate) struct Pipelines {
     device: wgpu::Device,
     layout: wgpu::PipelineLayout,
     format: wgpu::TextureFormat,
-    plain: Shader,
-    worn: BTreeMap<Id, Shader>,
+    plain: Module,
+    modules: BTreeMap<Id, Module>,
+    made: BTreeMap<Key, wgpu::RenderPipeline>,
 }
 
-struct Shader {
-    module: wgpu::ShaderModule,
-    by_blend: BTreeMap<Blend, wgpu::RenderPipeline>,
+struct Module {
+    code: wgpu::ShaderModule,
+    reads_frame: bool,
 }
 
-impl Shader {
+impl Module {
     fn new(device: &wgpu::Device, wgsl: &str) -> Self {
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(wgsl.into()),
-        });
-        Self { module, by_blend: BTreeMap::new() }
+        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(wgsl.into()) };
+        Self { code: device.create_shader_module(descriptor), reads_frame: pinwheel_shading::reads_frame(wgsl) }
     }
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, groups: [&wgpu::BindGroupLayout; 2]) -> Self {
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, groups: [&wgpu::BindGroupLayout; 3]) -> Self {
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &groups.map(Some),
             immediate_size: 0,
         });
-        Self {
-            device: device.clone(),
-            layout,
-            format,
-            plain: Shader::new(device, &pinwheel_shading::plain()),
-            worn: BTreeMap::new(),
-        }
+        let plain = Module::new(device, &pinwheel_shading::plain());
+        Self { device: device.clone(), layout, format, plain, modules: BTreeMap::new(), made: BTreeMap::new() }
     }
 
     pub fn set_shader(&mut self, id: &Id, wgsl: Option<&str>) {
+        self.made.retain(|(source, shader, _), _| source.as_ref() != Some(id) && shader.as_ref() != Some(id));
         match wgsl {
-            Some(wgsl) => self.worn.insert(id.clone(), Shader::new(&self.device, wgsl)),
-            None => self.worn.remove(id),
+            Some(wgsl) => self.modules.insert(id.clone(), Module::new(&self.device, wgsl)),
+            None => self.modules.remove(id),
         };
     }
 
-    /// A shader that has not been set draws plain.
-    pub fn get(&mut self, shader: Option<&Id>, blend: Blend) -> &wgpu::RenderPipeline {
-        let Shader { module, by_blend } = shader.and_then(|id| self.worn.get_mut(id)).unwrap_or(&mut self.plain);
-        by_blend.entry(blend).or_insert_with(|| {
+    /// `None` for a shader that has not been set.
+    pub fn reads_frame(&self, shader: &Id) -> Option<bool> {
+        self.modules.get(shader).map(|module| module.reads_frame)
+    }
+
+    /// A shader that has not been set draws plain. A source whose graph has not cannot be drawn.
+    pub fn get(&mut self, source: Option<&Id>, look: &Look) -> Option<&wgpu::RenderPipeline> {
+        let worn = look.shader.as_ref().and_then(|id| self.modules.get_key_value(id));
+        let shader = &worn.map_or(&self.plain, |(_, module)| module).code;
+        let (vertices, buffers, entry_point): (_, &[_], _) = match source {
+            Some(source) => (&self.modules.get(source)?.code, &[], "particle_fragment"),
+            None => (shader, &[Some(Vertex::LAYOUT)], "fragment"),
+        };
+        let key = (source.cloned(), worn.map(|(id, _)| id.clone()), look.blend);
+        Some(self.made.entry(key).or_insert_with(|| {
             let target = wgpu::ColorTargetState {
                 format: self.format,
-                blend: Some(blend_state(blend)),
+                blend: Some(blend_state(look.blend)),
                 write_mask: wgpu::ColorWrites::COLOR,
             };
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: None,
                 layout: Some(&self.layout),
                 vertex: wgpu::VertexState {
-                    module,
+                    module: vertices,
                     entry_point: Some("vertex"),
                     compilation_options: Default::default(),
-                    buffers: &[Some(Vertex::LAYOUT)],
+                    buffers,
                 },
                 fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some("fragment"),
+                    module: shader,
+                    entry_point: Some(entry_point),
                     compilation_options: Default::default(),
                     targets: &[Some(target)],
                 }),
@@ -81,7 +89,7 @@ impl Pipelines {
                 multiview_mask: None,
                 cache: None,
             })
-        })
+        }))
     }
 }
 

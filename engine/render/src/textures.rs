@@ -1,4 +1,5 @@
 use crate::Image;
+use pinwheel_draw::Picture;
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use pinwheel_model::{Code, Error, Result};
 use pinwheel_text::{TextBlock, Typesetter};
@@ -33,7 +34,7 @@ type TextKey = (TextBlock, u32, bool, u32);
 pub(crate) struct Textures {
     uploader: Uploader,
     pub white: Texture,
-    pub pictures: BTreeMap<String, Texture>,
+    pictures: BTreeMap<String, Texture>,
     texts: BTreeMap<TextKey, RasterisedText>,
     frame: u64,
 }
@@ -68,6 +69,17 @@ impl Textures {
         }
         self.pictures.insert(file.to_owned(), self.uploader.upload(width, height, &pixels));
         Ok(())
+    }
+
+    /// The texture of a picture, and the texels of its frame. One that is absent or not loaded is white.
+    pub fn frame(&self, picture: Option<&Picture>) -> (&Texture, Rect) {
+        let loaded = picture.and_then(|picture| Some((self.pictures.get(&*picture.file)?, picture.frame)));
+        let (texture, frame) = loaded.unwrap_or((&self.white, None));
+        let frame = frame
+            .map(|frame| frame.map(f64::from))
+            .map(|[x, y, width, height]| Rect::new(dvec2(x, y), dvec2(width, height)));
+        let frame = frame.unwrap_or(Rect::new(DVec2::ZERO, texture.size));
+        (texture, Rect { min: frame.min.min(texture.size - 1.0), max: frame.max.min(texture.size) })
     }
 
     pub fn text(

@@ -1,11 +1,14 @@
+mod gallery;
+
 use pinwheel_draw::{DocumentView, DrawList};
 use pinwheel_examples::Builder;
 use pinwheel_geometry::DVec2;
-use pinwheel_model::types::{clip, shader, sprite};
-use pinwheel_model::{Edit, Id, ResolvedScene, Value};
+use pinwheel_model::types::{clip, particles, shader, sprite};
+use pinwheel_model::{AssetType, Edit, Id, ResolvedScene, Value};
 use pinwheel_render::{FrameStats, Image, Offscreen, View};
 
 const BACKGROUND: [u8; 3] = [0x40; 3];
+const VIEW: View = View { centre: DVec2::ZERO, pixels_per_unit: 1.0, size: [64, 64] };
 
 /// A project on a 64 by 64 picture, whose pixel (32, 32) starts at the origin.
 struct Easel {
@@ -29,7 +32,23 @@ impl Easel {
         let project = &self.game.project;
         let scene = ResolvedScene::new(project, project.start_scene().unwrap());
         let list = DrawList::of(&DocumentView { project, scene: &scene, background: 0x404040 });
-        self.offscreen.draw(&list, View { centre: DVec2::ZERO, pixels_per_unit: 1.0, size: [64, 64] }).unwrap()
+        self.offscreen.draw(&list, VIEW).unwrap()
+    }
+
+    fn run(&self, ticks: u32) -> DrawList {
+        let mut world = pinwheel_runtime::World::new(self.game.project.clone().into(), None, 0).unwrap();
+        (0..ticks).for_each(|_| world.step().unwrap());
+        DrawList::of(&world)
+    }
+
+    fn draw_after(&mut self, ticks: u32) -> (Image, FrameStats) {
+        self.offscreen.draw(&self.run(ticks), VIEW).unwrap()
+    }
+
+    fn graph(&mut self, asset_type: &AssetType, source: &str) -> Id {
+        let mut graph = self.game.graph(asset_type, "Graph");
+        graph.write(source);
+        graph.asset
     }
 
     #[track_caller]
@@ -72,10 +91,8 @@ fn no_neighbouring_frame_bleeds_in_and_no_edge_row_is_lost() {
     let shade = |x: u32, y: u32| if [x, y].iter().any(|at| [8, 15].contains(at)) { 0x008000ff } else { 0x00ff00ff };
     let sheet = easel.texture(24, |x, y| if (x / 8, y / 8) == (1, 1) { shade(x, y) } else { 0xff00ffff });
     let centre = easel.frame(&sheet, &["x", "y", "width", "height"].map(|key| (key, 8.into())));
-    let mut graph = easel.game.graph(&shader::TYPE, "Same");
-    let (own, output) = (graph.node("texture_color", [0.0; 2], &[]), graph.node("output", [0.0; 2], &[]));
-    graph.wire(&own, "color", &output, "color");
-    let same = graph.asset;
+    let [same, sampled] = ["texture_color", "sample_texture"]
+        .map(|node| easel.graph(&shader::TYPE, &format!("n = {node}; o = output; n.color > o.color")));
     let tile = easel.game.object(
         &sprite::TYPE,
         "Tile",
@@ -85,7 +102,9 @@ fn no_neighbouring_frame_bleeds_in_and_no_edge_row_is_lost() {
     );
     easel.load();
 
-    for (filter, worn) in ["linear", "nearest"].into_iter().flat_map(|filter| [(filter, ""), (filter, &*same)]) {
+    for (filter, worn) in
+        ["linear", "nearest"].into_iter().flat_map(|filter| ["", &same, &sampled].map(|worn| (filter, worn)))
+    {
         for (offset, scale) in
             [0.0, 0.1, 0.5].into_iter().flat_map(|offset| [1.0, 1.5, 3.3].map(|scale| (offset, scale)))
         {
@@ -189,34 +208,95 @@ fn a_nine_slice_repeats_its_middle() {
 }
 
 #[test]
-fn each_shader_node_computes_what_it_says() {
-    // The node, its output, its values, the input that takes the sprite's own colour, and the pixel at u = 0.258.
-    type Case<'a> = (&'a str, &'a str, Vec<(&'a str, Value)>, Option<&'a str>, [u8; 3]);
-    let cases: [Case; 10] = [
-        ("texture_color", "color", vec![], None, [200, 100, 0]),
-        ("texture_alpha", "alpha", vec![], None, [255; 3]),
-        ("uv", "u", vec![], None, [66; 3]),
-        ("color", "color", vec![("value", "#123456".into())], None, [0x12, 0x34, 0x56]),
-        ("number", "value", vec![("value", 0.2.into())], None, [51; 3]),
-        ("add", "result", vec![("b", 0.4.into())], Some("a"), [255, 202, 102]),
-        ("subtract", "result", vec![("a", 1.into())], Some("b"), [55, 155, 255]),
-        ("multiply", "result", vec![("b", 0.5.into())], Some("a"), [100, 50, 0]),
-        ("mix", "result", vec![("t", 0.2.into())], Some("a"), [211, 131, 51]),
-        ("luminance", "result", vec![], Some("color"), [114; 3]),
-    ];
-    assert_eq!(cases.len() + 1, pinwheel_shading::node_specs().count(), "each node but Output has a case");
+fn every_node_and_edge_mode_draws_as_computed_on_every_kind_of_wearer() {
+    let (game, gallery) = gallery::Gallery::build();
+    let mut easel = Easel { game, ..Easel::new() };
+    easel.load();
+    let list = easel.run(gallery::TICKS);
+    let image = easel.offscreen.draw(&list, View::through(&list.camera.unwrap(), 1.0)).unwrap().0;
+    let pixel = |x: i32, y: i32| *image.pixel(x as u32, y as u32).first_chunk().unwrap();
+    gallery.check(&pixel).unwrap_or_else(|faults| panic!("{faults}"));
+}
+
+#[test]
+fn sampling_a_nine_slice_at_its_own_uv_gives_its_own_pixels() {
     let mut easel = Easel::new();
-    let tile = easel.game.object(&sprite::TYPE, "Tile", None, [0.0; 2], &[("color", "#c86400".into())]);
-    for (node_type, port, values, fed, expected) in cases {
-        let mut graph = easel.game.graph(&shader::TYPE, node_type);
-        let [own, node, output] = [("texture_color", &[][..]), (node_type, &values), ("output", &[])]
-            .map(|(id, values)| graph.node(id, [0.0; 2], values));
-        fed.into_iter().for_each(|input| graph.wire(&own, "color", &node, input));
-        graph.wire(&node, port, &output, "color");
-        let worn = graph.asset;
-        easel.game.set(&tile, &[("shader", (&worn).into())]);
-        easel.load();
-        easel.expect(&[([16, 40], expected)]);
+    let picture = easel.texture(6, |x, y| ((x * 40) << 24 | (y * 40) << 16) | 0xff);
+    let panel = easel.frame(&picture, &[("width", 6.into()), ("height", 6.into()), ("borderLeft", 2.into())]);
+    let tile = easel.game.object(&sprite::TYPE, "Panel", None, [0.0; 2], &[("texture", (&panel).into())]);
+    let worn = easel.graph(&shader::TYPE, "s = sample_texture; o = output; s.color > o.color");
+    easel.game.set(&picture, &[("filter", "nearest".into())]);
+    easel.load();
+    let plain = easel.draw().0;
+    easel.game.set(&tile, &[("shader", (&worn).into())]);
+    assert!(easel.draw().0 == plain);
+}
+
+#[test]
+fn wearers_with_equal_values_are_one_draw_call_and_each_other_value_reaches_its_own() {
+    let mut easel = Easel::new();
+    let worn = easel.graph(&shader::TYPE, "p = property; o = output; p.value > o.color");
+    let dot = easel.game.asset(&sprite::TYPE, "Dot", &[("shader", (&worn).into()), ("width", 2.into())]);
+    let dots = [0.0, 2.0, 4.0].map(|x| easel.game.place(&dot, None, [x, 0.0]));
+    easel.load();
+    assert_eq!(easel.draw().1.draw_calls, 1);
+    easel.game.set(&dots[1], &[("amount", 0.2.into())]);
+    easel.expect(&[([32, 32], [0; 3]), ([34, 32], [51; 3]), ([36, 32], [0; 3])]);
+}
+
+#[test]
+fn a_source_of_100_000_is_one_draw_call_and_the_same_time_draws_the_same_particles() {
+    let mut easel = Easel::new();
+    let graph = "o = output; a = random max:360; s = random max:40; v = start_velocity; a.result > v.angle; s.result > v.speed; \
+        v.x > o.x; v.y > o.y; c = random max:16777215; c.result > o.color";
+    let spray = easel.graph(&particles::TYPE, graph);
+    easel.game.set(
+        &spray,
+        &[("rate", 1e5.into()), ("maxParticles", 1e5.into()), ("size", 0.5.into()), ("prewarm", true.into())],
+    );
+    easel.game.place(&spray, None, [0.0; 2]);
+    easel.load();
+    let [first, later, again] = [10, 11, 10].map(|ticks| easel.draw_after(ticks));
+    assert_eq!(first.1, FrameStats { draw_calls: 1, items_drawn: 1 });
+    assert!(first.0 == again.0 && first.0 != later.0);
+
+    let last = easel
+        .graph(&particles::TYPE, "o = output; i = index; s = step edge:99999; i.index > s.value; s.result > o.scaleX");
+    easel.game.set(&last, &[("mode", "burst".into()), ("burstCount", 1e5.into()), ("maxParticles", 1e5.into())]);
+    easel.game.apply(Edit::remove(&spray));
+    easel.game.place(&last, None, [0.0; 2]);
+    easel.load();
+    easel.expect(&[([32, 32], [255; 3])]);
+}
+
+#[test]
+fn particles_take_their_sources_transform_order_and_clip_and_a_trail_stays_behind() {
+    let mut easel = Easel::new();
+    let dot = easel.graph(&particles::TYPE, "o = output x:10 y:4 color:#ff0000");
+    let area = easel.game.object(&clip::TYPE, "Area", None, [0.0; 2], &[]);
+    let source = easel.game.place(&dot, Some(&area), [0.0; 2]);
+    easel
+        .game
+        .set(&source, &[("size", 2.into()), ("scale", 2.into()), ("rotation", 90.into()), ("mirrorY", true.into())]);
+    easel.load();
+    easel.expect(&[([38, 50], [255, 0, 0]), ([41, 53], [255, 0, 0]), ([42, 53], BACKGROUND), ([24, 52], BACKGROUND)]);
+    easel.game.set(&area, &[("height", 40.into())]);
+    easel.expect(&[([40, 51], [255, 0, 0]), ([40, 52], BACKGROUND)]);
+    let cover = easel.game.object(&sprite::TYPE, "Cover", None, [0.0; 2], &[]);
+    easel.expect(&[([40, 51], [255; 3])]);
+    easel.game.apply(Edit::Move { id: source.clone(), x: None, y: None, z: Some(1.0) });
+    easel.expect(&[([40, 51], [255; 3])]);
+    easel.game.set(&source, &[("sortWithParent", false.into())]);
+    easel.expect(&[([40, 51], [255, 0, 0])]);
+
+    easel.game.apply(Edit::batch([Edit::remove(&area), Edit::remove(&cover)]));
+    let source = easel.game.place(&dot, None, [-30.0, 0.0]);
+    let mover = easel.game.behavior("Mover", "up = on_update; m = move dx:2; up > m");
+    easel.game.place(&mover, Some(&source), [0.0; 2]);
+    for (is_attached, expected) in [(false, vec![11, 12, 23, 24, 35, 36, 47, 48]), (true, vec![51, 52])] {
+        easel.game.set(&source, &[("size", 2.into()), ("rate", 10.into()), ("moveWithSource", is_attached.into())]);
+        let image = easel.draw_after(20).0;
+        assert_eq!(Vec::from_iter((0..64).filter(|x| image.pixel(*x, 36)[0] == 255)), expected);
     }
 }
 

@@ -46,6 +46,7 @@ impl World {
         }
         digest.add(&(&input.keys, &input.actions, input.pointer.to_array()));
         digest.add(&state.voices);
+        digest.add(&objects.sources);
         digest.add(&(&objects.statuses, &objects.free, &objects.top_level));
         for (index, record) in (0..).zip(&objects.records) {
             let Some(record) = record else { continue };

@@ -51,6 +51,11 @@ fn describe(world: &World, index: u32) -> Json {
     for (property, value) in record.asset_type.schema.0.iter().zip(objects.values_at_rest(index)) {
         json[property.key] = json!(value);
     }
+    for parameter in
+        world.project.asset(&record.asset_id).iter().flat_map(|it| world.project.parameters(it, &record.values))
+    {
+        json[&*parameter.name] = json!(parameter.value(record.asset_type, &record.values));
+    }
     json
 }
 

@@ -2,8 +2,9 @@
 
 use crate::World;
 use crate::objects::Objects;
-use pinwheel_draw::{DrawList, ObjectView, SceneView};
-use pinwheel_model::Project;
+use pinwheel_draw::{DrawList, Emission, ObjectView, SceneView};
+use pinwheel_model::{Id, Project};
+use std::sync::Arc;
 
 fn view_of(objects: &Objects, index: u32, depth: usize) -> ObjectView<'_> {
     let (slot, record) = (index as usize, objects.record(index));
@@ -28,6 +29,15 @@ impl SceneView for World {
             .animations
             .background
             .unwrap_or_else(|| DrawList::background_of(self.project.asset(&self.state.scene)))
+    }
+
+    fn seconds(&self) -> f64 {
+        self.state.clock.seconds()
+    }
+
+    fn source(&self, id: u32) -> Option<(&Id, Arc<Emission>)> {
+        let objects = &self.state.objects;
+        Some((&objects.record(id).asset_id, objects.sources.get(&id)?.as_ref()?.emission().clone()))
     }
 
     fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {

@@ -65,6 +65,16 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub const START: Self = Self { game_ticks: 0.0, scale: 1.0, is_paused: false };
+
+    pub fn seconds(&self) -> f64 {
+        self.game_ticks * TICK_SECONDS
+    }
+}
+
+impl State {
+    pub fn follow_sources(&mut self) {
+        self.objects.follow_sources(self.clock.seconds());
+    }
 }
 
 impl World {
@@ -95,6 +105,7 @@ impl World {
         let mut world = Self::resume(project, state, Vec::new());
         let (behaviors, mut context) = world.split();
         context.enter_scene(&scene)?;
+        context.state.follow_sources();
         for object in context.state.objects.walk_active().filter(|object| object.record.asset_type.is(&behavior::TYPE))
         {
             let program = behaviors.runner.programs.of(context.project, &object.record.asset_id);
@@ -172,6 +183,7 @@ impl World {
             self.follow_watched_object();
             self.failure = self.run_tick().err();
             self.retire_voices();
+            self.state.follow_sources();
         }
         self.failure.clone().map_or(Ok(()), Err)
     }

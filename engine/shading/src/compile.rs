@@ -1,125 +1,89 @@
-use crate::nodes::{NODES, OUTPUT_NODE};
-use pinwheel_model::{Code, Error, Graph, Kind, Node, PortKind, Result, Scope, Value, Wiring};
-use sha2::{Digest, Sha256};
-use std::fmt::Write;
+//! Checking a graph as a whole, and putting its code into a module.
 
-const SPRITE: &str = include_str!("sprite.wgsl");
+use crate::emit::Emitter;
+use crate::nodes::{OUTPUT_NODE, UNPACK, kind_of};
+use crate::{MAX_CLIP_EDGES, MAX_MARKS, MAX_VALUES};
+use pinwheel_model::{AssetType, Code, Error, Graph, GraphKind, Node, Parameter, Result, Scope, Wiring, parameter};
+use sha2::{Digest, Sha256};
+
+const COMMON: &str = include_str!("wgsl/common.wgsl");
+const SHADER: &str = include_str!("wgsl/shader.wgsl");
+const PARTICLES: &str = include_str!("wgsl/particles.wgsl");
+/// Drivers take seconds to compile far larger functions, and a browser then gives up its graphics device.
+const MAX_NODES: usize = 1000;
 
 /// The module for something that wears no shader.
 pub fn plain() -> String {
-    module("", "own.rgb", "own.a")
+    module(GraphKind::Shader, Vec::new(), "    return own;\n")
 }
 
-/// A whole WGSL module with the entry points `vertex` and `fragment`. An error's path names its node.
-pub fn compile(graph: &Graph) -> Result<String, Vec<Error>> {
-    let wiring = Wiring::new(Scope::alone(graph));
-    let output = find_output(&wiring)?;
-    let mut emitter =
-        Emitter { wiring: &wiring, results: vec![Vec::new(); wiring.nodes.len()], body: String::new(), count: 0 };
-    for node in wiring.needed_by(output).map_err(|error| vec![error])? {
-        emitter.emit(node).map_err(|error| vec![error])?;
+/// A whole WGSL module. That of a shader has the entry points `vertex`, `fragment` and `particle_fragment`; that of
+/// particles has a `vertex` to go before any `particle_fragment`. An error's path names its node.
+pub fn compile(asset_type: &AssetType, graph: &Graph) -> Result<String, Vec<Error>> {
+    let (wiring, kind) = (Wiring::new(Scope::alone(graph)), kind_of(asset_type));
+    let (output, parameters) = (find_output(&wiring)?, parameter::declared(asset_type, graph));
+    let mut errors =
+        Vec::from_iter(graph.nodes().filter_map(|node| check_parameter(asset_type, &parameters, node).err()));
+    let mut emitter = Emitter::new(&wiring, kind, &parameters, output);
+    match wiring.needed_by(output) {
+        Ok(needed) if needed.len() > MAX_NODES => errors
+            .push(wiring.nodes[output].error(Code::Limit, format!("At most {MAX_NODES} nodes can feed the Output."))),
+        Ok(needed) => errors.extend(needed.into_iter().chain([output]).flat_map(|node| emitter.emit(node))),
+        Err(error) => errors.push(error),
     }
-    let input = |input, own: &str| match wiring.sources[output][input] {
-        Some(_) => emitter.input(output, input, false).map_err(|error| vec![error]),
-        None => Ok(own.to_owned()),
-    };
-    Ok(module(&emitter.body, &input(0, "own.rgb")?, &input(1, "own.a")?))
+    if errors.is_empty() { Ok(module(kind, emitter.helpers, &emitter.body)) } else { Err(errors) }
 }
 
 /// Equal for graphs that give the same result: places, ids and nodes that feed nothing do not count.
-pub fn fingerprint(graph: &Graph) -> String {
-    let source = compile(graph).unwrap_or_else(|errors| format!("{errors:?}"));
+pub fn fingerprint(asset_type: &AssetType, graph: &Graph) -> String {
+    let source = compile(asset_type, graph).unwrap_or_else(|errors| format!("{errors:?}"));
     Sha256::digest(source).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn module(body: &str, color: &str, alpha: &str) -> String {
-    format!(
-        "{SPRITE}\nfn shade(own: vec4<f32>, uv: vec2<f32>) -> vec4<f32> {{\n{body}    return vec4({color}, {alpha});\n}}\n"
-    )
+/// Whether a shader's module needs to know its wearer's frame. If not, wearers of different frames can be one batch.
+pub fn reads_frame(wgsl: &str) -> bool {
+    wgsl.contains("wearer.frame") || wgsl.contains("wearer.size")
+}
+
+/// The graph's own function comes first, for whoever reads it.
+fn module(kind: GraphKind, mut helpers: Vec<String>, body: &str) -> String {
+    let (signature, frame) = match kind {
+        GraphKind::Particles => ("particle(index: u32, age: f32) -> Particle", PARTICLES),
+        _ => ("shade(in: Fragment, own: vec4<f32>) -> vec4<f32>", SHADER),
+    };
+    if kind == GraphKind::Particles && !helpers.iter().any(|helper| helper == UNPACK) {
+        helpers.push(UNPACK.into());
+    }
+    let sizes = [("$VALUE_ROWS", MAX_VALUES / 4), ("$CLIP_EDGES", MAX_CLIP_EDGES), ("$MARKS", MAX_MARKS)];
+    let frame = sizes.iter().fold(frame.to_owned(), |frame, (name, size)| frame.replace(name, &size.to_string()));
+    let parts = [format!("fn {signature} {{\n{body}}}")].into_iter().chain(helpers).chain([COMMON.into(), frame]);
+    parts.map(|part| part.trim().to_owned() + "\n").collect::<Vec<_>>().join("\n")
 }
 
 fn find_output(wiring: &Wiring) -> Result<usize, Vec<Error>> {
     let mut outputs = (0..wiring.nodes.len()).filter(|&node| wiring.nodes[node].spec.id == OUTPUT_NODE);
     let missing =
-        || vec![Error::new(Code::GraphInvalid, "The shader has no Output node.").hint("Add one from the palette.")];
+        || vec![Error::new(Code::GraphInvalid, "The graph has no Output node.").hint("Add one from the palette.")];
     let first = outputs.next().ok_or_else(missing)?;
     let extra: Vec<_> =
-        outputs.map(|node| wiring.nodes[node].error(Code::GraphInvalid, "A shader has only one Output.")).collect();
+        outputs.map(|node| wiring.nodes[node].error(Code::GraphInvalid, "A graph has only one Output.")).collect();
     if extra.is_empty() { Ok(first) } else { Err(extra) }
 }
 
-#[derive(Clone)]
-struct Expression {
-    code: String,
-    is_color: bool,
-}
-
-struct Emitter<'a> {
-    wiring: &'a Wiring<'a>,
-    /// For each emitted node, its outputs.
-    results: Vec<Vec<Expression>>,
-    body: String,
-    count: usize,
-}
-
-impl Emitter<'_> {
-    fn emit(&mut self, index: usize) -> Result<()> {
-        let (node, ports) = (self.wiring.nodes[index], &self.wiring.ports[index]);
-        let definition = NODES.iter().find(|definition| definition.spec == *node.spec);
-        let definition = definition.ok_or_else(|| node.error(Code::TypeUnknown, "This is not a shader node."))?;
-        let is_any_color =
-            |input: usize| ports.inputs[input].kind == PortKind::Any && self.given(index, input).is_color;
-        let any_is_color = (0..ports.inputs.len()).any(is_any_color);
-
-        let mut arguments = Vec::new();
-        for (input, port) in ports.inputs.iter().enumerate() {
-            arguments.push((&*port.name, self.input(index, input, any_is_color)?));
+fn check_parameter(asset_type: &AssetType, declared: &[Parameter], node: &Node) -> Result<()> {
+    let Some(own) = Parameter::of_node(node) else { return Ok(()) };
+    parameter::check_name(asset_type, &own.name).map_err(|error| error.at(format!("/nodes/{}", node.id)))?;
+    let alike = declared.iter().filter(|other| other.is_picture() == own.is_picture());
+    match alike.enumerate().find(|(_, other)| other.name == own.name && other.kind.name() == own.kind.name()) {
+        None => Err(node
+            .error(Code::GraphInvalid, format!("A property of another kind is named {}.", own.name))
+            .hint("Choose another name.")),
+        Some((1.., _)) if own.is_picture() => Err(node
+            .error(Code::Limit, "A shader has only one second texture.")
+            .hint("Give its nodes the same name to sample it in several places.")),
+        Some((MAX_VALUES.., _)) => {
+            Err(node.error(Code::Limit, format!("A graph has at most {MAX_VALUES} properties.")))
         }
-        arguments.extend(node.spec.settings.0.iter().map(|setting| (setting.key, literal(node, setting.key).code)));
-        // Longest first, so that `$a` leaves `$alpha` alone.
-        arguments.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
-
-        for (port, template) in ports.outputs.iter().zip(definition.templates) {
-            let code = arguments
-                .iter()
-                .fold(template.to_string(), |code, (name, argument)| code.replace(&format!("${name}"), argument));
-            let is_color = port.kind == PortKind::Color || port.kind == PortKind::Any && any_is_color;
-            self.count += 1;
-            let name = format!("v{}", self.count);
-            let _ = writeln!(self.body, "    var {name}: {} = {code};", if is_color { "vec3<f32>" } else { "f32" });
-            self.results[index].push(Expression { code: name, is_color });
-        }
-        Ok(())
+        Some(_) => Ok(()),
     }
-
-    fn given(&self, node: usize, input: usize) -> Expression {
-        match self.wiring.sources[node][input] {
-            Some((source, output)) => self.results[source][output].clone(),
-            None => literal(self.wiring.nodes[node], &self.wiring.ports[node].inputs[input].name),
-        }
-    }
-
-    /// The input's code, with a number broadcast where a colour is wanted.
-    fn input(&self, node: usize, input: usize, any_is_color: bool) -> Result<String> {
-        let (port, given) = (&self.wiring.ports[node].inputs[input], self.given(node, input));
-        let wants_color = port.kind == PortKind::Color || port.kind == PortKind::Any && any_is_color;
-        match (given.is_color, wants_color) {
-            (false, true) => Ok(format!("vec3<f32>({})", given.code)),
-            (true, false) => {
-                let error = self.wiring.nodes[node]
-                    .error(Code::PortKind, format!("{} needs a number, but gets a colour.", port.name));
-                Err(error.hint("Luminance turns a colour into a number."))
-            }
-            _ => Ok(given.code),
-        }
-    }
-}
-
-fn literal(node: &Node, key: &str) -> Expression {
-    let value = node.value(key).unwrap_or(Value::Number(0.0));
-    if let Ok(Kind::Color { .. }) = node.spec.value_kind(key) {
-        let [_, red, green, blue] = value.color().to_be_bytes().map(|channel| f32::from(channel) / 255.0);
-        return Expression { code: format!("vec3<f32>({red:?}, {green:?}, {blue:?})"), is_color: true };
-    }
-    Expression { code: format!("({:?}f)", value.number() as f32), is_color: false }
 }

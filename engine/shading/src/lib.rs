@@ -1,7 +1,17 @@
-//! Shader graphs, compiled to WGSL. Only fixed text and formatted numbers reach the source.
+//! Shader and particle graphs, compiled to WGSL. Only fixed text and formatted numbers reach the source.
 
 mod compile;
+mod emit;
 mod nodes;
+#[cfg(not(target_arch = "wasm32"))]
+mod translate;
 
-pub use compile::{compile, fingerprint, plain};
+pub use compile::{compile, fingerprint, plain, reads_frame};
 pub use nodes::{OUTPUT_NODE, node_specs};
+#[cfg(not(target_arch = "wasm32"))]
+pub use translate::{check, to_glsl};
+
+/// The sizes of the arrays in the modules' uniforms, which a renderer fills.
+pub const MAX_VALUES: usize = 32;
+pub const MAX_CLIP_EDGES: usize = 16;
+pub const MAX_MARKS: usize = 256;

@@ -143,6 +143,7 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/files/{kind}", web::post().to(files::upload))
         .route("/api/files/{kind}/{file}", get().to(files::download))
         .route("/api/shaders/compile", web::post().to(shaders::compile))
+        .route("/api/shaders/preview", web::post().to(shaders::preview))
         .route("/api/play", web::get().to(play::connect))
         .route("/healthz", get().to(health::alive))
         .route("/readyz", get().to(health::ready))

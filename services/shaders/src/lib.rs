@@ -1,11 +1,13 @@
-//! The shader service: compiles shader graphs, has naga check the result, and caches it by fingerprint.
+//! The shader service: compiles shader and particle graphs, has naga check the result, and caches it by fingerprint.
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+mod preview;
+
 use pinwheel_kit::store::Store;
 use pinwheel_kit::{Shutdown, blocking, limits::MAX_MESSAGE_BYTES, server, status};
-use pinwheel_model::{Code, Error, Result};
+use pinwheel_model::types::{particles, shader};
+use pinwheel_model::{Asset, Code, Error, Project, Result};
 use pinwheel_proto::shader_service_server::{SERVICE_NAME, ShaderService, ShaderServiceServer};
-use pinwheel_proto::{CompileRequest, CompileResponse};
+use pinwheel_proto::{CompileRequest, CompileResponse, PreviewRequest, PreviewResponse};
 use std::net::TcpListener;
 use std::time::Duration;
 use tonic::{Request, Response, Status, service::Routes};
@@ -25,44 +27,52 @@ struct Shaders(Store);
 #[tonic::async_trait]
 impl ShaderService for Shaders {
     async fn compile(&self, request: Request<CompileRequest>) -> Result<Response<CompileResponse>, Status> {
-        status::reply(compile(&self.0, request.into_inner().graph_json).await)
+        status::reply(compile(&self.0, request.into_inner()).await)
+    }
+
+    async fn preview(&self, request: Request<PreviewRequest>) -> Result<Response<PreviewResponse>, Status> {
+        status::reply(blocking(move || Ok(PreviewResponse { png: preview::draw(request.get_ref())? })).await)
     }
 }
 
-async fn compile(cache: &Store, graph_json: String) -> Result<CompileResponse> {
-    let (fingerprint, graph) = blocking(move || {
-        let graph = pinwheel_catalog::load_graph(graph_json.as_bytes())?;
-        Ok((pinwheel_shading::fingerprint(&graph), graph))
+fn load(type_id: &str, graph_json: &str) -> Result<Project> {
+    let asset_type = [&shader::TYPE, &particles::TYPE].into_iter().find(|known| ["", known.id].contains(&type_id));
+    let unknown = || Error::new(Code::ParamsInvalid, format!("The type is shader or particles, not {type_id:?}."));
+    pinwheel_catalog::load_graph(graph_json.as_bytes(), asset_type.ok_or_else(unknown)?)
+}
+
+fn only_asset(project: &Project) -> &Asset {
+    project.assets().next().expect("a loaded graph has its asset")
+}
+
+fn checked(asset: &Asset) -> Result<String, Vec<Error>> {
+    let wgsl = pinwheel_shading::compile(asset.asset_type, &asset.graph)?;
+    pinwheel_shading::check(&wgsl).map(|()| wgsl).map_err(|error| vec![error])
+}
+
+async fn compile(cache: &Store, request: CompileRequest) -> Result<CompileResponse> {
+    let wants_glsl = request.glsl;
+    let (fingerprint, asset) = blocking(move || {
+        let asset = only_asset(&load(&request.r#type, &request.graph_json)?).clone();
+        Ok((pinwheel_shading::fingerprint(asset.asset_type, &asset.graph), asset))
     })
     .await?;
-    let response = CompileResponse { fingerprint: fingerprint.clone(), ..Default::default() };
-
     // A cache that is down has logged its failure, and costs only time.
-    if let Ok(wgsl @ Some(_)) = cache.get(fingerprint.clone()).await {
-        return Ok(CompileResponse { wgsl, cached: true, ..response });
-    }
-    let checked = |wgsl: String| check(&wgsl).map(|()| wgsl).map_err(|error| vec![error]);
-    Ok(match blocking(move || Ok(pinwheel_shading::compile(&graph).and_then(checked))).await? {
-        Ok(wgsl) => {
-            cache.put(fingerprint, wgsl.clone(), CACHE_LIFETIME).await.ok();
-            CompileResponse { wgsl: Some(wgsl), ..response }
+    let known = cache.get(fingerprint.clone()).await.ok().flatten();
+    let mut response = CompileResponse { fingerprint, cached: known.is_some(), ..Default::default() };
+    let response = blocking(move || {
+        match known.map_or_else(|| checked(&asset), Ok) {
+            Ok(wgsl) => {
+                response.glsl = wants_glsl.then(|| pinwheel_shading::to_glsl(asset.asset_type, &wgsl)).transpose()?;
+                response.wgsl = Some(wgsl);
+            }
+            Err(errors) => response.errors = errors.into_iter().map(status::to_proto).collect(),
         }
-        Err(errors) => CompileResponse { errors: errors.into_iter().map(status::to_proto).collect(), ..response },
+        Ok(response)
     })
-}
-
-/// Without optional capabilities, since the module must run on WebGL2.
-fn check(wgsl: &str) -> Result<()> {
-    let refused = |report| Error::new(Code::GraphInvalid, format!("The shader does not pass validation: {report}"));
-    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| refused(error.emit_to_string(wgsl)))?;
-    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
-    validator.validate(&module).map(drop).map_err(|error| refused(error.emit_to_string(wgsl)))
-}
-
-#[test]
-fn only_well_formed_and_well_typed_modules_pass() {
-    assert_eq!(check("@fragment fn main() -> @location(0) vec4f { return vec4f(1.0); }"), Ok(()));
-    for broken in ["fn main( {", "@fragment fn main() -> vec4f { return vec4f(1.0); }"] {
-        assert_eq!(check(broken).unwrap_err().code, Code::GraphInvalid, "{broken}");
+    .await?;
+    if let Some(wgsl) = response.wgsl.clone().filter(|_| !response.cached) {
+        cache.put(response.fingerprint.clone(), wgsl, CACHE_LIFETIME).await.ok();
     }
+    Ok(response)
 }

@@ -5,6 +5,7 @@ mod containers;
 mod edits;
 mod loading;
 mod object_references;
+mod parameters;
 mod physics;
 mod random_edits;
 mod random_variables;

@@ -18,7 +18,7 @@ fn the_reference_pages_are_current() {
 
 #[test]
 fn ids_names_and_codes_are_unique_and_every_node_has_help() {
-    for kind in [GraphKind::Behavior, GraphKind::Shader] {
+    for kind in [GraphKind::Behavior, GraphKind::Shader, GraphKind::Particles] {
         let distinct = |pick: fn(&pinwheel_model::NodeSpec) -> &'static str| {
             NODES.of(kind).map(pick).collect::<BTreeSet<_>>().len()
         };

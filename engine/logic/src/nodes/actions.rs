@@ -27,6 +27,9 @@ pub(super) static NODES: &[NodeDef] = &[
         Body::Action(spawn)),
     node!("destroy", "Destroy", Actions, "Removes an object and everything below it.",
         [IN, TARGET] -> [OUT]; Body::Action(|call| on_target(call, |call, target| call.host.destroy(target)))),
+    node!("emit", "Emit", Actions, "Restarts a particle source, or all those below an object, and switches Emitting on.",
+        [IN, TARGET] -> [OUT];
+        Body::Action(|call| on_target(call, emit))),
     node!("log", "Log", Actions, "Prints any value in the console.",
     [IN, Port::inline("message", PortKind::Any, Kind::line(""))] -> [OUT];
     Body::Action(|call| {
@@ -63,6 +66,13 @@ fn look_at(call: &mut Call, target: Handle) {
         let half_turn = call.host.property(target, &KEYS[1]).unwrap_or_default().number() * 180.0;
         let warnings = call.host.set_property(target, &KEYS[0], &wrap_degrees(degrees_of(way) - half_turn).into());
         warnings.into_iter().for_each(|warning| call.warn(warning));
+    }
+}
+
+fn emit(call: &mut Call, target: Handle) {
+    if !call.host.emit(target) {
+        let message = format!("Emit found no particle source at or below {}.", call.host.name(target));
+        call.warn(Error::new(Code::ComponentUnknown, message));
     }
 }
 

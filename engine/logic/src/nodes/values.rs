@@ -16,6 +16,7 @@ pub(super) const OBJECT_TYPE: Property = Property::new(
     Kind::Choice(&[
         "sprite",
         "text",
+        "particles",
         "collider",
         "rigidbody",
         "joint",
@@ -79,8 +80,10 @@ pub(crate) fn is_variable(node: &Node, name: &str) -> bool {
 pub(super) fn property_offers(scope: Scope, node: &Node) -> Vec<Offer> {
     let asset_type = AssetType::find(OBJECT_TYPE.resolve(&[&node.values]).text()).unwrap_or(&container::TYPE);
     let axes = AXES.iter().filter(|_| !asset_type.is(&behavior::TYPE)).map(|axis| (*axis, Kind::number(0.0)));
-    let properties =
-        axes.chain(asset_type.schema.0.iter().map(|property| (property.key, property.kind))).map(|(name, kind)| {
+    let parameters = scope.project.possible_parameters(asset_type);
+    let own = asset_type.schema.0.iter().map(|property| (property.key, property.kind));
+    let properties = axes.chain(own).chain(parameters.iter().map(|parameter| (&*parameter.name, parameter.kind))).map(
+        |(name, kind)| {
             let (port, inline) = match kind {
                 Kind::Number { .. } | Kind::Color { .. } => (PortKind::Number, Some(kind)),
                 Kind::Object => (PortKind::Object, None),
@@ -89,7 +92,8 @@ pub(super) fn property_offers(scope: Scope, node: &Node) -> Vec<Offer> {
                 _ => (PortKind::Text, Some(kind)),
             };
             Offer { port: Port::named(name, port, inline), declared_by: None }
-        });
+        },
+    );
     let mut offers: Vec<_> = properties.collect();
     for asset in scope.project.assets_of(&behavior::TYPE).filter(|_| asset_type.is(&behavior::TYPE)) {
         for variable in asset.variables.iter().filter(|variable| !variable.private) {

@@ -14,12 +14,15 @@ impl Transaction<'_> {
         index: Option<usize>,
     ) -> Result<()> {
         let (asset_type, name) = (AssetType::find(asset_type)?, checked_name(name)?);
-        let properties = sparse_bag(properties, |key| Ok(asset_type.schema.property(key)?.kind))?;
+        let properties = sparse_bag(properties, |key| asset_type.property_kind(key))?;
+        let parameters = Vec::from_iter(asset_type.parameters_in(&properties).map(|(name, _)| name.clone()));
         self.claim(id, Place::Asset)?;
         let (objects, graph, frames, rows, variables) = Default::default();
         let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames, rows, variables };
         let assets = &mut self.project.assets;
         assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());
+        self.bases_changed |= !parameters.is_empty();
+        parameters.iter().for_each(|name| self.doubt(id, name, false));
         Ok(())
     }
 
@@ -45,7 +48,7 @@ impl Transaction<'_> {
         self.project.places.remove(id);
         if let Some((index, id, asset)) = self.project.assets.shift_remove_full(id) {
             let (name, mut properties) = (asset.name.clone(), asset.properties.clone());
-            properties.retain(|key, _| asset.asset_type.schema.find(key).is_some());
+            properties.retain(|key, _| asset.asset_type.property_kind(key).is_ok());
             self.undo.push(Edit::AddAsset {
                 id,
                 asset_type: asset.asset_type.id.into(),

@@ -3,7 +3,7 @@ use super::values::{checked_axis, sparse_bag};
 use super::{Edit, Transaction};
 use crate::project::unknown;
 use crate::types::{Content, state_machine};
-use crate::{Bag, Code, Edge, Error, Id, Node, NodeSpec, Place, Port, PortKind, PortRef, Result};
+use crate::{Bag, Code, Edge, Error, Id, Node, NodeSpec, Place, Port, PortKind, PortRef, Result, parameter};
 
 impl Transaction<'_> {
     pub(super) fn add_node(
@@ -24,6 +24,7 @@ impl Transaction<'_> {
         let node =
             Node { id: id.clone(), spec, x: checked_axis(x)?, y: checked_axis(y)?, values, variables: Vec::new() };
         self.claim(id, Place::Node(graph.clone()))?;
+        self.bases_changed |= parameter::is_declared_by(&node);
         let nodes = &mut self.project.asset_mut(graph).graph.nodes;
         nodes.shift_insert(slot_in(nodes.len(), index), id.clone(), node);
         Ok(())
@@ -37,6 +38,7 @@ impl Transaction<'_> {
         self.swap_variables(id, Vec::new());
         self.project.places.remove(id);
         if let Some((index, id, node)) = self.project.asset_mut(asset).graph.nodes.shift_remove_full(id) {
+            self.bases_changed |= parameter::is_declared_by(&node);
             let Node { spec, x, y, values, .. } = node;
             self.undo.push(Edit::AddNode {
                 graph: asset.clone(),

@@ -3,6 +3,7 @@
 mod assets;
 mod graphs;
 mod objects;
+mod parameters;
 mod renaming;
 mod tidy;
 mod timelines;
@@ -109,7 +110,7 @@ pub enum Edit {
         id: Id,
         variables: Vec<Variable>,
     },
-    /// `path` names a variable, then fields within it. Values, picks and edges follow.
+    /// `path` names a variable, then fields within it; or the parameter that a node declares. Values, picks and edges follow.
     RenameVariable {
         id: Id,
         path: Vec<String>,

@@ -6,8 +6,8 @@ use crate::types::{behavior, variables};
 use crate::{Bag, Fields, Id, InstanceEdit, Node, Project, Scope, Value, ValueKind, Variable, variable};
 
 /// The settings of a node that names one property of an object, as Tween does.
-const OBJECT_TYPE: &str = "objectType";
-const PROPERTY: &str = "property";
+pub(super) const OBJECT_TYPE: &str = "objectType";
+pub(super) const PROPERTY: &str = "property";
 
 pub(super) struct Renaming<'a> {
     pub project: &'a Project,
@@ -74,12 +74,7 @@ impl Renaming<'_> {
         let mut edits = Vec::new();
         for node in scope.graph.nodes() {
             if self.is_picked_by(scope, node, owner) {
-                edits.extend([PICKS, SETS].map(|key| {
-                    // A stale pick of the new name would come back to life as a twin.
-                    let kept = node.list(key).iter().filter(|pick| pick.text() != new);
-                    let picks = kept.map(|pick| if pick.text() == self.old { new.into() } else { pick.clone() });
-                    Edit::set(&node.id, key, picks.collect::<Value>())
-                }));
+                edits.extend(renamed_picks(node, self.old, new));
             }
             edits.extend(self.is_property_of(node, owner).then(|| Edit::set(&node.id, PROPERTY, new)));
         }
@@ -135,4 +130,13 @@ impl Renaming<'_> {
         };
         if variable.kind == ValueKind::List { value.items().iter().map(in_struct).collect() } else { in_struct(value) }
     }
+}
+
+pub(super) fn renamed_picks(node: &Node, old: &str, new: &str) -> impl Iterator<Item = Edit> {
+    [PICKS, SETS].into_iter().filter(move |_| node.lists(PICKS, old)).map(move |key| {
+        // A stale pick of the new name would come back to life as a twin.
+        let kept = node.list(key).iter().filter(|pick| pick.text() != new);
+        let picks = kept.map(|pick| if pick.text() == old { new.into() } else { pick.clone() });
+        Edit::set(&node.id, key, picks.collect::<Value>())
+    })
 }

@@ -1,6 +1,7 @@
 //! The last step of every edit. Values are fitted to their declarations, references to objects that are gone are
 //! emptied, and an override or instance edit that equals its base, or has none, goes.
 
+use super::transaction::{Doubt, in_batch};
 use super::{AXES, Edit, Transaction};
 use crate::{Asset, Bag, Code, Error, Id, InstanceEdit, Object, Project, Result, Value, Variable};
 
@@ -8,7 +9,7 @@ impl Transaction<'_> {
     /// Notes an override that must fit its variable by the end of the edit. A copy may lose its references quietly.
     pub(super) fn doubt(&mut self, id: &Id, key: &str, with_references: bool) {
         if self.project.check_override(id, key, with_references).is_err() {
-            self.doubts.push((id.clone(), key.to_owned()));
+            self.doubts.push(Doubt { id: id.clone(), key: key.to_owned(), indices: Vec::new() });
         }
     }
 
@@ -16,7 +17,14 @@ impl Transaction<'_> {
         if self.containers_grew {
             self.project.check_woven_size()?;
         }
-        self.doubts.iter().try_for_each(|(id, key)| self.project.check_override(id, key, true))?;
+        for Doubt { id, key, indices } in &self.doubts {
+            self.project
+                .check_override(id, key, true)
+                .map_err(|error| indices.iter().copied().fold(error, in_batch))?;
+        }
+        if self.bases_changed {
+            self.tidy_asset_parameters()?;
+        }
         if self.declarations_changed {
             self.normalise_declarations()?;
         }
@@ -59,6 +67,10 @@ impl Transaction<'_> {
 
 impl Project {
     fn check_override(&self, id: &Id, key: &str, with_references: bool) -> Result<()> {
+        if let Some(asset) = self.asset(id) {
+            let value = asset.asset_type.parameters_in(&asset.properties).find(|(name, _)| *name == key);
+            return value.map_or(Ok(()), |(_, value)| self.check_parameter(asset, &[], key, value));
+        }
         let (Some(object), Some(holder)) = (self.object(id), self.holder_of(id)) else { return Ok(()) };
         let asset = &self.assets[&object.asset_id];
         let Some(value) = object.overrides.get(key) else { return Ok(()) };
@@ -68,6 +80,9 @@ impl Project {
         };
         if asset.asset_type.schema.find(key).is_some() {
             return check_references(value);
+        }
+        if asset.asset_type.wears_shaders() {
+            return self.check_parameter(asset, &[&object.overrides], key, value);
         }
         let variable = asset.public_variable(key).ok_or_else(|| {
             Error::new(
@@ -123,6 +138,11 @@ fn deviations(project: &Project, holder: &Asset, asset: &Id, base: &Bag, overrid
                 variable.check_items(project, value)?;
                 let fitted = |value| project.without_dangling(holder, &variable.conform(project, value));
                 (fitted(value), base.get(key).map_or_else(|| variable.initial(project), fitted))
+            }
+            (None, None) => {
+                let Some(parameter) = project.parameter(asset, &[overrides, base], key) else { continue };
+                let inherited = project.parameter(asset, &[base], key).and_then(|_| base.get(key));
+                (parameter.fit(Some(value)), parameter.fit(inherited.or(asset.properties.get(key))))
             }
             _ => continue,
         };

@@ -19,11 +19,18 @@ pub(crate) struct Transaction<'a> {
     pub(super) declarations_changed: bool,
     /// Objects went, so references to them may dangle.
     pub(super) objects_removed: bool,
-    /// Variable overrides that did not fit when they were set. An undo sets them before it restores their declaration.
-    pub(super) doubts: Vec<(Id, String)>,
+    pub(super) doubts: Vec<Doubt>,
     /// A row of an animation may aim at something else now.
     pub(super) rows_changed: bool,
     pub(super) written_keys: BTreeSet<Id>,
+}
+
+/// A variable or a parameter that did not fit when it was set. An undo sets it before it restores its declaration.
+pub(super) struct Doubt {
+    pub id: Id,
+    pub key: String,
+    /// Of the edit that set it, within batches, innermost first.
+    pub indices: Vec<usize>,
 }
 
 impl<'a> Transaction<'a> {
@@ -73,7 +80,10 @@ impl<'a> Transaction<'a> {
             Edit::Connect(edge) => self.connect(edge),
             Edit::Disconnect(edge) => self.disconnect(edge),
             Edit::Batch { edits } => edits.iter().enumerate().try_for_each(|(index, edit)| {
-                self.run(edit).map_err(|error| error.within(format_args!("/edits/{index}")))
+                let earlier = self.doubts.len();
+                self.run(edit).map_err(|error| in_batch(error, index))?;
+                self.doubts[earlier..].iter_mut().for_each(|doubt| doubt.indices.push(index));
+                Ok(())
             }),
         }
     }
@@ -138,6 +148,10 @@ pub(crate) fn checked_name(name: &str) -> Result<Arc<str>> {
         ));
     }
     Ok(name.into())
+}
+
+pub(super) fn in_batch(error: Error, index: usize) -> Error {
+    error.within(format_args!("/edits/{index}"))
 }
 
 pub(super) fn refused(message: impl Into<String>) -> Error {

@@ -46,7 +46,7 @@ impl Transaction<'_> {
         let (value, bag) = match id.map(|id| self.place(id).map(|place| (id, place))).transpose()? {
             None => (sparse(settings::SCHEMA.property(key)?.kind)?, &mut self.project.settings),
             Some((id, Place::Asset)) => {
-                let value = sparse(self.project.assets[id].asset_type.schema.property(key)?.kind)?;
+                let value = sparse(self.project.assets[id].asset_type.property_kind(key)?)?;
                 if value.as_ref().is_some_and(Value::names_objects) {
                     return Err(refused("An asset cannot name an object. Set this where it is placed."));
                 }
@@ -62,6 +62,7 @@ impl Transaction<'_> {
             }
             Some((id, Place::Node(graph))) => {
                 let node = &mut self.project.asset_mut(&graph).graph.nodes[id];
+                self.bases_changed |= crate::parameter::is_declared_by(node);
                 (sparse(node.spec.value_kind(key)?)?, &mut node.values)
             }
             Some((id, Place::Row(animation))) => return self.set_in_row(&animation, id, key, value),

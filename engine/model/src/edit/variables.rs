@@ -6,7 +6,7 @@ use super::{Edit, Transaction};
 use crate::graph::SPLIT;
 use crate::types::{structure, variables};
 use crate::variable::{self, find_mut};
-use crate::{Code, Edge, Error, Id, Node, Place, PortRef, Project, Result, Scope, Value, Variable};
+use crate::{Code, Edge, Error, Id, Node, Parameter, Place, PortRef, Project, Result, Scope, Value, Variable};
 use std::collections::BTreeMap;
 
 /// An input and an output of one node may have the same name.
@@ -81,7 +81,10 @@ impl Transaction<'_> {
     pub(super) fn rename_variable(&mut self, id: &Id, path: &[String], name: &str) -> Result<()> {
         variable::check_name(name.trim())?;
         let before = possible_ports(self.project);
-        self.replace_shared_name(id, path, Some(name.trim()))?;
+        match self.project.node(id).and_then(Parameter::of_node) {
+            Some(parameter) if path == [&*parameter.name] => self.rename_parameter(id, &parameter.name, name.trim())?,
+            _ => self.replace_shared_name(id, path, Some(name.trim()))?,
+        }
         let after = possible_ports(self.project);
         let changes = before.iter().flat_map(|(node, ports)| {
             let pairs = ports.iter().zip(&after[node]).filter(|_| ports.len() == after[node].len());

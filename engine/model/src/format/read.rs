@@ -5,11 +5,12 @@ use super::fields::{Fields, Repairs};
 use super::timelines::read_row;
 use super::{FORMAT, parse_json};
 use crate::edit::{AXES, Transaction};
+use crate::types::placeable::SHADER;
 use crate::types::{Content, frame, settings};
 use crate::variable::holds_variables;
 use crate::{
-    Asset, AssetType, Bag, Code, Edge, Edit, Error, Graph, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog,
-    PortRef, Position, Project, Result, Schema,
+    Asset, AssetType, Bag, Code, Edge, Edit, Error, GraphKind, Id, InstanceEdit, Kind, NewObject, NodeCatalog, PortRef,
+    Position, Project, Result, Schema,
 };
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,8 +38,9 @@ pub fn load(bytes: &[u8], nodes: &NodeCatalog) -> Result<Loaded> {
     Ok(Loaded { project, repairs: repairs.take() })
 }
 
-/// Reads the `graph` of an asset of this type on its own. With nobody to report repairs to, it refuses instead.
-pub fn load_graph(bytes: &[u8], asset_type: &AssetType, nodes: &NodeCatalog) -> Result<Graph> {
+/// Reads the `graph` of an asset of this type, as a project of that one asset.
+/// With nobody to report repairs to, it refuses instead.
+pub fn load_graph(bytes: &[u8], asset_type: &AssetType, nodes: &NodeCatalog) -> Result<Project> {
     let Content::Graph(kind) = asset_type.content else {
         return Err(Error::new(Code::ParamsInvalid, format!("A {} has no graph.", asset_type.id)));
     };
@@ -47,7 +49,7 @@ pub fn load_graph(bytes: &[u8], asset_type: &AssetType, nodes: &NodeCatalog) -> 
     let mut reader = Reader { edits: Transaction::new(&mut project, nodes), nodes };
     reader.edits.run(&Edit::add_asset(&id, asset_type, asset_type.label))?;
     reader.graph(&id, kind, &Fields::new(&json, String::new(), &repairs)?)?;
-    repairs.take().into_iter().next().map_or_else(|| Ok(std::mem::take(&mut project.asset_mut(&id).graph)), Err)
+    repairs.take().into_iter().next().map_or(Ok(project), Err)
 }
 
 fn whole_number(json: &Json) -> Option<u64> {
@@ -90,17 +92,24 @@ impl Reader<'_> {
         let contents = assets.iter().map(|asset| self.asset(asset)).collect::<Result<Vec<_>>>()?;
         assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.declarations(id, asset))?;
         assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.fit_declarations(id, asset))?;
-        let (mut objects, mut rows) = (Vec::new(), Vec::new());
-        for (asset, (id, content)) in assets.iter().zip(contents) {
-            match content {
-                Content::Nothing | Content::Variables | Content::Curve => {}
+        let mut rows = Vec::new();
+        for (asset, (id, content)) in assets.iter().zip(&contents) {
+            match *content {
+                Content::Nothing | Content::Variables | Content::Objects | Content::Curve => {}
                 Content::Rows => rows.extend(asset.list("rows")?.into_iter().map(|row| (id.clone(), row))),
-                Content::Objects => objects.extend(self.objects(&id, asset.list("objects")?)?),
-                Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(&id, kind, &graph))?,
-                Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(&id, frame))?,
+                Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(id, kind, &graph))?,
+                Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(id, frame))?,
             }
         }
+        // Only now is it known which parameters there are.
+        assets.iter().zip(&contents).try_for_each(|(asset, (id, _))| self.wearer_properties(id, asset))?;
+        let mut objects = Vec::new();
+        for (asset, (id, _)) in assets.iter().zip(&contents).filter(|(_, (_, content))| *content == Content::Objects) {
+            objects.extend(self.objects(id, asset.list("objects")?)?);
+        }
         self.edits.project.check_woven_size()?;
+        // An edit's parameters depend on the shader that the containers inside it give the object.
+        objects.sort_by_cached_key(|object| self.nesting(object));
         objects.iter().try_for_each(|object| self.instance_edits(object))?;
         objects.iter().try_for_each(|object| self.report_dangling(object))?;
         rows.iter().try_for_each(|(animation, row)| read_row(&mut self.edits, animation, row))?;
@@ -125,12 +134,39 @@ impl Reader<'_> {
             content_key,
             if asset_type.declares() { "variables" } else { "id" },
         ]);
-        let (name, properties) = (asset.name(asset_type.label), asset.bag("properties", kinds(asset_type.schema))?);
+        let name = asset.name(asset_type.label);
+        let properties =
+            if asset_type.wears_shaders() { Bag::new() } else { asset.bag("properties", kinds(asset_type.schema))? };
         self.run(
             asset,
             Edit::AddAsset { id: id.clone(), asset_type: asset_type.id.into(), name, properties, index: None },
         )?;
         Ok((id, asset_type.content))
+    }
+
+    fn wearer_properties(&mut self, id: &Id, fields: &Fields) -> Result<()> {
+        let asset = self.edits.project.require(id)?;
+        if !asset.asset_type.wears_shaders() {
+            return Ok(());
+        }
+        let properties = self.values(fields, "properties", asset, &Bag::new())?;
+        self.run(fields, Edit::batch(properties.into_iter().map(|(key, value)| Edit::set(id, &key, value))))
+    }
+
+    /// Those of properties, parameters and variables, for something that lies over `base` and its asset.
+    fn values(&self, owner: &Fields, part: &str, asset: &Asset, base: &Bag) -> Result<Bag> {
+        let own = owner.child(part)?;
+        let worn = own.as_ref().and_then(|own| own.text(SHADER.key).ok()).unwrap_or(asset.worn_shader(&[base]));
+        owner.bag(part, |key| {
+            if asset.public_variable(key).is_some() {
+                return Ok(Kind::Data);
+            }
+            kinds(asset.asset_type.schema)(key).or_else(|unknown| {
+                let parameters = self.edits.project.parameters_wearing(asset, worn);
+                let parameter = parameters.iter().find(|it| *it.name == *key && asset.asset_type.wears_shaders());
+                parameter.map(|parameter| parameter.kind).ok_or(unknown)
+            })
+        })
     }
 
     fn declarations(&mut self, id: &Id, owner: &Fields) -> Result<()> {
@@ -164,13 +200,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Overrides of properties and of variables.
-    fn overrides(&self, owner: &Fields, asset: &Asset) -> Result<Bag> {
-        let kind_of = |key: &str| match asset.public_variable(key) {
-            Some(_) => Ok(Kind::Data),
-            None => kinds(asset.asset_type.schema)(key),
-        };
-        let mut overrides = owner.bag("overrides", kind_of)?;
+    fn overrides(&self, owner: &Fields, asset: &Asset, base: &Bag) -> Result<Bag> {
+        let mut overrides = self.values(owner, "overrides", asset, base)?;
         for (key, value) in &mut overrides {
             let Some(variable) = asset.public_variable(key) else { continue };
             *value = variable.accept(self.edits.project, value).unwrap_or_else(|| {
@@ -288,10 +319,17 @@ impl Reader<'_> {
             name: Some(object.name(&asset.name)),
             position: Position { x: axes[0].number(), y: axes[1].number(), z: axes[2].number() },
             parent_id,
-            overrides: self.overrides(object, asset)?,
+            overrides: self.overrides(object, asset, &Bag::new())?,
             ..NewObject::new(holder, &id, &asset.id)
         };
         self.run(object, Edit::AddObject(new)).map(|()| id)
+    }
+
+    /// How many containers deep an object goes, if it has instance edits.
+    fn nesting(&self, object: &Fields) -> usize {
+        let project = &*self.edits.project;
+        let stored = object.get("instanceEdits").and_then(|_| project.stored_object(object.text("id").ok()?));
+        stored.map_or(0, |(_, stored)| project.nesting(&project.assets[&stored.asset_id]))
     }
 
     fn instance_edits(&mut self, placement: &Fields) -> Result<()> {
@@ -308,7 +346,7 @@ impl Reader<'_> {
             let edit = InstanceEdit {
                 name: fields.get("name").map(|_| fields.name(&base.name)),
                 position: fields.bag("position", kinds(AXES))?,
-                overrides: self.overrides(&fields, &project.assets[&base.asset_id])?,
+                overrides: self.overrides(&fields, &project.assets[&base.asset_id], &base.overrides)?,
             };
             self.run(&fields, Edit::SetInstanceEdit { id: id.clone(), path: path.to_owned(), edit })?;
         }

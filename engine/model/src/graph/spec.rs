@@ -5,6 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 pub enum GraphKind {
     Behavior,
     Shader,
+    Particles,
     StateMachine,
 }
 

@@ -10,6 +10,7 @@ pub mod curve;
 pub mod font;
 pub mod frame;
 pub mod joint;
+pub mod particles;
 pub mod placeable;
 pub mod rigidbody;
 pub mod scene;
@@ -37,6 +38,7 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &joint::TYPE,
     &container::TYPE,
     &behavior::TYPE,
+    &particles::TYPE,
     &texture::TYPE,
     &font::TYPE,
     &sound::TYPE,

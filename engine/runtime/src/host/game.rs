@@ -1,5 +1,5 @@
 use super::Context;
-use crate::TICK_SECONDS;
+
 use pinwheel_logic::{Game, Request, Signal, Storage};
 use pinwheel_model::{Error, Handle, Id, Result, Value};
 use rand_core::Rng;
@@ -12,7 +12,7 @@ impl Game for Context<'_> {
     }
 
     fn seconds(&self) -> f64 {
-        self.state.clock.game_ticks * TICK_SECONDS
+        self.state.clock.seconds()
     }
 
     fn age(&self, behavior: Handle) -> f64 {

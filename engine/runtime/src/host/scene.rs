@@ -2,7 +2,7 @@ use super::Context;
 use pinwheel_geometry::{DVec2, DVec3, Pose};
 use pinwheel_logic::{Lookup, PropertyKey, Scene, Tween, Whereabouts, written};
 use pinwheel_model::types::placeable;
-use pinwheel_model::{Asset, Code, Error, Handle, Id, Kind, Result, Slot, Value, Variable};
+use pinwheel_model::{Asset, Code, Error, Handle, Id, Kind, Parameter, Result, Slot, Value, Variable, parameter};
 use std::sync::Arc;
 
 const MAX_DEPTH: usize = 1000;
@@ -27,6 +27,20 @@ impl<'a> Context<'a> {
         {
             self.scratch.index.forget(Lookup::Tag);
         }
+    }
+
+    fn parameter(&self, object: Handle, name: &str) -> Option<Parameter> {
+        let record = self.state.objects.record(object.index);
+        let parameters = self.project.parameters(self.project.asset(&record.asset_id)?, &record.values);
+        parameters.into_iter().find(|parameter| *parameter.name == *name)
+    }
+
+    /// The nearest value of its kind; with none, a warning.
+    fn fitted(&self, object: Handle, key: &PropertyKey, kind: Kind, value: &Value) -> Result<Value> {
+        kind.coerce(&value.untagged()).ok_or_else(|| {
+            Error::new(Code::ComponentValue, format!("{} of {} cannot be {value}.", key.name, self.name(object)))
+                .hint(format!("It must be {}.", kind.expectation()))
+        })
     }
 
     fn fresh_id(&mut self) -> Id {
@@ -95,6 +109,10 @@ impl Scene for Context<'_> {
         self.state.objects.doom(object.index);
     }
 
+    fn emit(&mut self, object: Handle) -> bool {
+        self.state.objects.restart_sources(object.index)
+    }
+
     #[inline]
     fn positions(&self, object: Handle) -> [DVec2; 2] {
         let objects = &self.state.objects;
@@ -120,12 +138,15 @@ impl Scene for Context<'_> {
     fn property(&self, object: Handle, key: &PropertyKey) -> Option<Value> {
         let objects = &self.state.objects;
         let asset_type = objects.record(object.index).asset_type;
-        Some(match key.on(asset_type)? {
+        let tagged =
+            |kind, value: Value| if let Kind::Color { .. } = kind { Value::Color(value.color()) } else { value };
+        let Some(whereabouts) = key.on(asset_type) else {
+            let parameter = self.parameter(object, &key.name)?;
+            return Some(tagged(parameter.kind, parameter.value(asset_type, &objects.record(object.index).values)));
+        };
+        Some(match whereabouts {
             Whereabouts::Axis(axis) => objects.positions[object.index as usize][axis].into(),
-            Whereabouts::Slot(slot) => match (asset_type.schema.0[slot].kind, objects.value(object.index, slot)) {
-                (Kind::Color { .. }, value) => Value::Color(value.color()),
-                (_, value) => value,
-            },
+            Whereabouts::Slot(slot) => tagged(asset_type.schema.0[slot].kind, objects.value(object.index, slot)),
             Whereabouts::Variable => {
                 let (instance, cell, _) = self.variable(object, &key.name)?;
                 objects.cells[instance][cell].clone()
@@ -145,20 +166,21 @@ impl Scene for Context<'_> {
             (Some(Whereabouts::Slot(slot)), _) => {
                 let kind = asset_type.schema.0[slot].kind;
                 let fitting = match (kind, value) {
-                    (_, Value::Null) => Some(kind.default_value()),
-                    (Kind::Object, Value::Live(_)) => Some(value.clone()),
-                    _ => kind.coerce(&value.untagged()),
+                    (_, Value::Null) => Ok(kind.default_value()),
+                    (Kind::Object, Value::Live(_)) => Ok(value.clone()),
+                    _ => self.fitted(object, key, kind, value),
                 };
-                match fitting {
-                    Some(value) => self.set_slot(object, slot, value),
-                    None => {
-                        let message = format!("{} of {} cannot be {value}.", key.name, self.name(object));
-                        warnings.push(
-                            Error::new(Code::ComponentValue, message)
-                                .hint(format!("It must be {}.", kind.expectation())),
-                        );
-                    }
-                }
+                warnings.extend(fitting.map(|value| self.set_slot(object, slot, value)).err());
+            }
+            (None, _) if let Some(parameter) = self.parameter(object, &key.name) => {
+                let fitting = match value {
+                    Value::Null => Ok(parameter.default),
+                    _ => self.fitted(object, key, parameter.kind, value),
+                };
+                let values = &mut self.state.objects.record_mut(object.index).values;
+                warnings.extend(
+                    fitting.map(|value| *values = parameter::with_value(asset_type, values, &key.name, value)).err(),
+                );
             }
             (_, Some((instance, cell, variable))) => {
                 let cell = &mut self.state.objects.cells[instance][cell];

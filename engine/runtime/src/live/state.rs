@@ -14,6 +14,10 @@ impl World {
             let properties = record.asset_type.schema.0.iter().zip(objects.values_at_rest(index)).zip(base.iter());
             let differing = properties.filter(|((_, value), base)| value != *base);
             let mut overrides: Bag = differing.map(|((property, value), _)| (property.key.to_owned(), value)).collect();
+            for parameter in project.parameters(asset, &record.values) {
+                let [value, below] = [&*record.values, base].map(|values| parameter.value(record.asset_type, values));
+                overrides.extend((value != below).then(|| (parameter.name.to_string(), value)));
+            }
             let variables = objects.cells[index].iter().map(|value| objects.at_rest(value));
             overrides.extend(
                 project

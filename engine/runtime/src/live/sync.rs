@@ -26,6 +26,7 @@ impl World {
         context.scratch.start_over(context.project);
         context.follow_animations(&old);
         context.physics();
+        self.state.follow_sources();
         Ok(())
     }
 
@@ -111,7 +112,7 @@ impl Context<'_> {
             {
                 Arc::make_mut(&mut values)[joint::CONNECTED] = Value::Live(lost);
             }
-            values.iter().enumerate().for_each(|(slot, value)| self.set_slot(handle, slot, value.clone()));
+            (0..object.asset_type.schema.0.len()).for_each(|slot| self.set_slot(handle, slot, values[slot].clone()));
             // Objects that follow their asset go on sharing its values.
             self.state.objects.record_mut(handle.index).values = values;
         }

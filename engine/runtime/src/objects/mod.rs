@@ -3,6 +3,7 @@
 mod cells;
 mod changes;
 mod index;
+mod sources;
 mod template;
 
 pub(crate) use index::Index;
@@ -10,7 +11,7 @@ pub(crate) use template::Templates;
 
 use cells::Cells;
 use pinwheel_geometry::{DVec2, DVec3, Pose, Transform, wrap_degrees};
-use pinwheel_model::types::{behavior, placeable};
+use pinwheel_model::types::{behavior, particles, placeable};
 use pinwheel_model::{AssetType, Code, Error, Handle, Id, MAX_COORDINATE, ResolvedObject, Result, Slot, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,6 +31,8 @@ pub(crate) struct Objects {
     /// Counts the spawns and teleports in each slot.
     pub cuts: Vec<u32>,
     pub records: Vec<Option<Record>>,
+    /// Each particle source, with its emitter while it is active.
+    pub sources: BTreeMap<u32, Option<pinwheel_draw::Emitter>>,
     pub top_level: Vec<u32>,
     pub free: Vec<u32>,
     /// Destroyed, and waiting for the end of the tick.
@@ -211,6 +214,7 @@ impl Objects {
         self.transforms[slot] = record.asset_type.transform(&record.values);
         self.parents[slot] = parent;
         self.cuts[slot] = self.cuts[slot].wrapping_add(1);
+        self.sources.extend(record.asset_type.is(&particles::TYPE).then_some((index, None)));
         self.records[slot] = Some(record);
         self.statuses[slot].life = Life::Alive;
         self.statuses[slot].is_active = self.deserves_activity(index);
@@ -263,6 +267,7 @@ impl Objects {
             self.statuses[index as usize] = Status { generation, ..Status::default() };
             self.instances[index as usize] = Instance::default();
             self.cells.replace(index, []);
+            self.sources.remove(&index);
             self.free.push(index);
         }
         let is_kept = |index: &u32| self.statuses[*index as usize].life != Life::Free;

@@ -7,6 +7,7 @@ mod lifecycle;
 mod limits;
 mod live;
 mod nodes;
+mod particles;
 mod physics;
 mod pointers;
 mod shared;

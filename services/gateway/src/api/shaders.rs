@@ -1,18 +1,35 @@
 use crate::State;
-use crate::reply::{Reply, json_body};
-use actix_web::{HttpResponse, web::Payload};
+use crate::reply::{Reply, json_body, query};
+use actix_web::{HttpRequest, HttpResponse, web::Payload};
 use pinwheel_kit::{Service::Shaders, status};
-use pinwheel_proto::{CompileRequest, CompileResponse};
+use pinwheel_proto::{CompileRequest, CompileResponse, PreviewRequest};
+use serde::Deserialize;
 use serde_json::json;
 
-pub async fn compile(state: State, payload: Payload) -> Reply {
-    let request = CompileRequest { graph_json: json_body(payload).await? };
-    let CompileResponse { fingerprint, wgsl, errors, cached } =
-        Shaders.answer(state.shaders().compile(request).await)?;
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Options {
+    r#type: String,
+    glsl: bool,
+    seconds: f64,
+    size: u32,
+    values: Option<String>,
+}
+
+pub async fn compile(state: State, request: HttpRequest, payload: Payload) -> Reply {
+    let (graph_json, Options { r#type, glsl, .. }) = (json_body(payload).await?, query(&request)?);
+    let CompileResponse { fingerprint, wgsl, glsl, errors, cached } =
+        Shaders.answer(state.shaders().compile(CompileRequest { graph_json, r#type, glsl }).await)?;
     let errors: Vec<_> = errors.into_iter().map(status::from_proto).collect();
     let mut answer = json!({"fingerprint": fingerprint, "errors": errors, "cached": cached});
-    if let Some(wgsl) = wgsl {
-        answer["wgsl"] = wgsl.into();
+    for (language, source) in [("wgsl", wgsl), ("glsl", glsl)] {
+        source.into_iter().for_each(|source| answer[language] = source.into());
     }
     Ok(HttpResponse::Ok().json(answer))
+}
+
+pub async fn preview(state: State, request: HttpRequest, payload: Payload) -> Reply {
+    let (graph_json, Options { r#type, seconds, size, values, .. }) = (json_body(payload).await?, query(&request)?);
+    let request = PreviewRequest { graph_json, r#type, seconds, size, values_json: values };
+    Ok(HttpResponse::Ok().content_type("image/png").body(Shaders.answer(state.shaders().preview(request).await)?.png))
 }

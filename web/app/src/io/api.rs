@@ -1,7 +1,7 @@
 use gloo_net::http::{Request, RequestBuilder};
 use pinwheel_editor::assets::StoredFile;
 use pinwheel_editor::outbox::Batch;
-use pinwheel_model::{Code, Error, FileKind, Graph, Result, parse_json};
+use pinwheel_model::{AssetType, Code, Error, FileKind, Graph, Result, parse_json};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsValue;
 
@@ -124,8 +124,8 @@ pub async fn load_file(kind: FileKind, file: &str) -> Result<Vec<u8>> {
     call(Request::get(&normalised_url(kind, file)), None).await
 }
 
-pub async fn compile_shader(graph: &Graph) -> Result<Compiled> {
-    post("/api/shaders/compile", graph).await
+pub async fn compile_shader(asset_type: &AssetType, graph: &Graph, glsl: bool) -> Result<Compiled> {
+    post(&format!("/api/shaders/compile?type={}&glsl={glsl}", asset_type.id), graph).await
 }
 
 /// The names of the services that do not answer.

@@ -3,8 +3,8 @@
 use super::api;
 use crate::ui::Ui;
 use pinwheel_editor::CheckedTexts;
-use pinwheel_model::types::shader;
-use pinwheel_model::{Code, Error, ErrorClass, FileKind, Graph, Id, Result};
+
+use pinwheel_model::{AssetType, Code, Error, ErrorClass, FileKind, Graph, Id, Result};
 use pinwheel_render::Image;
 use std::collections::{BTreeMap, BTreeSet};
 use wasm_bindgen_futures::spawn_local;
@@ -39,10 +39,10 @@ pub fn follow_project(ui: Ui) {
                 spawn_local(load_file(ui, file));
             }
         }
-        for asset in editor.project().assets_of(&shader::TYPE) {
-            let fingerprint = pinwheel_shading::fingerprint(&asset.graph);
+        for asset in editor.project().assets().filter(|asset| asset.asset_type.declares_parameters()) {
+            let fingerprint = pinwheel_shading::fingerprint(asset.asset_type, &asset.graph);
             if resources.fingerprints.insert(asset.id.clone(), fingerprint.clone()).as_ref() != Some(&fingerprint) {
-                spawn_local(compile(ui, asset.id.clone(), asset.graph.clone(), fingerprint));
+                spawn_local(compile(ui, asset.id.clone(), asset.asset_type, asset.graph.clone(), fingerprint));
             }
         }
     });
@@ -89,8 +89,8 @@ async fn load_file(ui: Ui, (kind, file): (FileKind, String)) {
     });
 }
 
-async fn compile(ui: Ui, id: Id, graph: Graph, fingerprint: String) {
-    let answer = api::compile_shader(&graph).await;
+async fn compile(ui: Ui, id: Id, asset_type: &AssetType, graph: Graph, fingerprint: String) {
+    let answer = api::compile_shader(asset_type, &graph, false).await;
     let mut resources = ui.io.resources.borrow_mut();
     if resources.fingerprints.get(&id) != Some(&fingerprint) {
         return;

@@ -21,7 +21,7 @@ pub(crate) struct Stage {
     pub scene: ResolvedScene,
     pub list: Arc<DrawList>,
     indices: HashMap<Id, usize>,
-    /// For each object, its place in the draw list.
+    /// For each object but a particle source, its place in the draw list.
     items: Vec<Option<usize>>,
 }
 
@@ -30,7 +30,11 @@ impl Stage {
         let list = DrawList::of(&DocumentView { project, scene: &scene, background });
         let indices = scene.objects.iter().enumerate().map(|(index, object)| (object.id.clone(), index)).collect();
         let mut items = vec![None; scene.objects.len()];
-        list.items.iter().enumerate().for_each(|(place, item)| items[item.id as usize] = Some(place));
+        list.items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| item.emission.is_none())
+            .for_each(|(place, item)| items[item.id as usize] = Some(place));
         Self { scene, list: Arc::new(list), indices, items }
     }
 

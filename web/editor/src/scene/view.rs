@@ -3,6 +3,7 @@ use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT, Symbol};
 use crate::{Editor, icons};
 use pinwheel_draw::{DrawList, Item};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
+use pinwheel_model::{AssetType, types::particles};
 use std::{collections::HashMap, sync::Arc};
 
 /// More than this on screen could not be told apart anyway. Objects that are outlined as selected always get theirs.
@@ -10,6 +11,10 @@ const MAX_SYMBOLS: usize = 300;
 /// A larger selection gets one outline around all of it.
 const MAX_OUTLINED: usize = 500;
 const MIN_GRID_PIXELS: f64 = 14.0;
+
+fn is_symbol(asset_type: &AssetType) -> bool {
+    asset_type.is(&particles::TYPE) || asset_type.schema.find("opacity").is_none()
+}
 
 impl Editor {
     pub(crate) fn scene_picture(&self, pixel_ratio: f64) -> DrawList {
@@ -30,7 +35,7 @@ impl Editor {
             })
         });
         let grid = lines.map(|(rect, opacity)| Item::covering(rect, ink, opacity, Arc::clone(&look)));
-        DrawList { items: grid.chain(list.items.iter().cloned()).collect(), background: list.background, camera: None }
+        DrawList { items: grid.chain(list.items.iter().cloned()).collect(), camera: None, ..*list }
     }
 
     /// One that sits exactly on a drawn parent stands beside it, and those on one spot form a column.
@@ -38,12 +43,7 @@ impl Editor {
         let (stage, viewport) = (self.stage(), self.viewport());
         let (screen, mut columns, mut symbols) =
             (Rect::centred(viewport.size / 2.0, viewport.size + 400.0), HashMap::new(), Vec::new());
-        for object in stage
-            .scene
-            .objects
-            .iter()
-            .filter(|object| object.active && object.asset_type.schema.find("opacity").is_none())
-        {
+        for object in stage.scene.objects.iter().filter(|object| object.active && is_symbol(object.asset_type)) {
             let is_selected = self.selection.contains(&object.id);
             if symbols.len() >= MAX_SYMBOLS && !(is_selected && self.selection.len() <= MAX_OUTLINED) {
                 continue;
