@@ -18,6 +18,7 @@ mod play;
 mod player;
 mod saving;
 mod scene;
+mod shaders;
 mod sound;
 mod state_machines;
 mod studio;

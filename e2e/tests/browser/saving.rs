@@ -87,6 +87,7 @@ async fn the_editor_names_each_service_that_is_away_and_recovers_with_it() {
     user.studio.take_away("shaders").await;
     user.reload_with("").await;
     user.expect_words(".outage", "The shaders service is not answering").await;
+    user.expect_words(".line", "Tint is drawn plain. The shaders service is not answering.").await;
     user.double_click(&asset("Tint")).await;
     user.expect_words(".graph-error", "drawn plain").await;
     user.click("[role=tab]|Scene").await;

@@ -77,6 +77,18 @@ fn the_catalog_lists_types_nodes_and_errors() {
     let catalog = json_from(Path::new("."), "catalog");
     let has = |list: &Value, key: &str, value: &str| list.as_array().unwrap().iter().any(|entry| entry[key] == value);
     assert!(has(&catalog["assetTypes"], "id", "sprite"));
-    assert!(has(&catalog["nodes"]["shader"], "name", "Output"));
+    let shared =
+        "Time,Property,Color,Number,Add,Subtract,Multiply,Divide,Mix,Sin,Floor,Fract,Abs,Step,Pow,Sqrt,Clamp,Output";
+    for (kind, own) in [
+        (
+            "shader",
+            "Texture color,Texture alpha,UV,Sample texture,Texture size,Luminance,Noise,Second texture,Color property",
+        ),
+        ("particles", "Age,Age in seconds,Index,Random,Gravity,Start velocity,Min,Max,Mix color,Cos"),
+    ] {
+        for name in shared.split(',').chain(own.split(',')) {
+            assert!(has(&catalog["nodes"][kind], "name", name), "{kind} lacks {name}");
+        }
+    }
     assert!(has(&catalog["errors"], "code", "E_REVISION_STALE"));
 }

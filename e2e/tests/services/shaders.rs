@@ -1,7 +1,7 @@
 use crate::fixtures::{refusal, shader_graph};
 use crate::lifecycle::check_reflection_and_shutdown;
 use crate::stores::Store;
-use pinwheel_e2e::Process;
+use pinwheel_e2e::{Process, Studio};
 use pinwheel_kit::client;
 use pinwheel_model::Code;
 use pinwheel_proto::{CompileRequest, CompileResponse};
@@ -22,6 +22,52 @@ async fn with_redis() {
     let blue = async || compile(&service, shader_graph("#0000ff", 0.0)).await.unwrap();
     store.outage(&service, async { assert!(blue().await.wgsl.is_some(), "compiling needs no cache") }).await;
     assert_eq!([blue().await.cached, blue().await.cached], [false, true]);
+}
+
+#[tokio::test]
+async fn both_kinds_of_graph_give_glsl_and_a_preview() {
+    let studio = Studio::serve().await;
+    let wire = json!({"from": {"node": "p", "port": "value"}, "to": {"node": "o", "port": "color"}});
+    let nodes = json!([{"id": "p", "type": "property", "values": {"max": 255}}, {"id": "o", "type": "output"}]);
+    let post = async |route: String, graph: &serde_json::Value| {
+        studio.http.post(format!("{}/api/shaders/{route}", studio.url)).json(graph).send().await.unwrap()
+    };
+    let graph = json!({"nodes": nodes, "edges": [wire]});
+    let cases = [
+        ("shader", "gl_FragCoord", r#"{"amount":0.2}"#, [51; 3]),
+        ("particles", "gl_VertexID", r#"{"amount":200,"size":40}"#, [0, 0, 200]),
+    ];
+    for (asset_type, builtin, values, centre) in cases {
+        for cached in [false, true] {
+            let answer: serde_json::Value =
+                post(format!("compile?type={asset_type}&glsl=true"), &graph).await.json().await.unwrap();
+            let glsl = answer["glsl"].as_str().unwrap();
+            assert!(
+                glsl.starts_with("#version 300 es") && glsl.contains(builtin) && answer["cached"] == cached,
+                "{answer}"
+            );
+        }
+        let png = post(format!("preview?type={asset_type}&size=64&seconds=0.5&values={values}"), &graph)
+            .await
+            .bytes()
+            .await
+            .unwrap();
+        let image = image::load_from_memory(&png).unwrap().into_rgb8();
+        assert_eq!(
+            (image.dimensions(), image.get_pixel(35, 35).0, image.get_pixel(0, 0).0),
+            ((64, 64), centre, [0x14, 0x16, 0x1c])
+        );
+    }
+    let refused = [
+        ("compile?type=sprite", &graph, "E_PARAMS_INVALID"),
+        ("preview?size=9999", &graph, "E_PARAMS_INVALID"),
+        (r#"preview?values={"amuont":1}"#, &graph, "E_COMPONENT_UNKNOWN"),
+        (r#"preview?type=particles&values={"rate":-1}"#, &graph, "E_COMPONENT_VALUE"),
+        ("preview", &json!({}), "E_GRAPH_INVALID"),
+    ];
+    for (route, graph, code) in refused {
+        assert_eq!(post(route.into(), graph).await.json::<serde_json::Value>().await.unwrap()["code"], code, "{route}");
+    }
 }
 
 /// Returns a fingerprint that is now in the cache.

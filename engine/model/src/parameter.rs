@@ -5,8 +5,8 @@
 use crate::types::placeable::SHADER;
 use crate::types::{ASSET_TYPES, Content, shader};
 use crate::{
-    Asset, AssetType, Bag, Code, Error, Fields, Graph, GraphKind, Kind, Node, Project, Property, Result, Schema, Value,
-    variable,
+    Asset, AssetType, Bag, Code, Error, Fields, Graph, GraphKind, Kind, Node, NodeSpec, Project, Property, Result,
+    Schema, Value, variable,
 };
 use std::sync::Arc;
 
@@ -41,14 +41,14 @@ pub struct Parameter {
     pub default: Value,
 }
 
-pub fn is_declared_by(node: &Node) -> bool {
-    [NUMBER_NODE, COLOR_NODE, TEXTURE_NODE].contains(&node.spec.id)
+pub fn is_declared_by(spec: &NodeSpec) -> bool {
+    [NUMBER_NODE, COLOR_NODE, TEXTURE_NODE].contains(&spec.id)
 }
 
 impl Parameter {
     /// What a node asks for, whether or not its name will do.
     pub fn of_node(node: &Node) -> Option<Self> {
-        let default = is_declared_by(node).then(|| node.value(DEFAULT))??;
+        let default = is_declared_by(node.spec).then(|| node.value(DEFAULT))??;
         let kind = match node.spec.value_kind(DEFAULT).ok()? {
             Kind::Number { .. } => {
                 let ends = [node.value("min")?.number(), node.value("max")?.number(), default.number()];

@@ -2,12 +2,14 @@
 
 mod compile;
 mod emit;
+mod first_nodes;
 mod nodes;
 #[cfg(not(target_arch = "wasm32"))]
 mod translate;
 
 pub use compile::{compile, fingerprint, plain, reads_frame};
-pub use nodes::{OUTPUT_NODE, node_specs};
+pub use first_nodes::first_nodes;
+pub use nodes::node_specs;
 #[cfg(not(target_arch = "wasm32"))]
 pub use translate::{check, to_glsl};
 

@@ -128,3 +128,7 @@ pub fn pointer(event: &MouseEvent) -> Pointer {
         shift: event.shift_key(),
     }
 }
+
+pub fn wheel_pixels(event: &web_sys::WheelEvent) -> f64 {
+    event.delta_y() * [1.0, 40.0, 800.0][event.delta_mode().min(2) as usize]
+}

@@ -1,6 +1,7 @@
 //! One detached wgpu canvas draws every view, and is copied to the visible one: WebGL2 cannot share a device.
 
 use crate::ui::Ui;
+use crate::views::graph_preview;
 use crate::{dom, io};
 use futures_util::StreamExt;
 use pinwheel_draw::DrawList;
@@ -101,7 +102,10 @@ fn paint(ui: Ui, now_ms: f64) {
     let (kind, viewport, scale) = ui.read(|editor| (editor.stage_kind(), editor.viewport(), editor.game_scale));
     let ratio = window().device_pixel_ratio();
     let (list, view) = match kind {
-        StageKind::Graph => return,
+        StageKind::Graph => match graph_preview::picture(ui, now_ms, ratio) {
+            Some(picture) => picture,
+            None => return,
+        },
         StageKind::Game => {
             let (list, more_follows) = ui.change_unseen(|editor| editor.game_picture(now_ms));
             if more_follows {
@@ -120,7 +124,12 @@ fn paint(ui: Ui, now_ms: f64) {
         }
     };
     let picture = Some((list.clone(), view, kind));
-    let Some(target) = dom::find(if kind == StageKind::Game { ".game canvas" } else { ".view canvas" }) else { return };
+    let target = match kind {
+        StageKind::Game => ".game canvas",
+        StageKind::Graph => graph_preview::CANVAS,
+        _ => ".view canvas",
+    };
+    let Some(target) = dom::find(target) else { return };
     let css_size = format!("width:{}px;height:{}px", f64::from(view.size[0]) / ratio, f64::from(view.size[1]) / ratio);
     let _ = target.set_attribute("style", &css_size);
     if !view.size.contains(&0)

@@ -3,8 +3,8 @@
 use crate::icons::{self, Icon};
 use crate::inspector::Field;
 use crate::{Dialog, Editor, Effect, words};
-use pinwheel_model::types::{ASSET_TYPES, Content, placeable, sprite, structure};
-use pinwheel_model::{Asset, AssetType, Edit, FileKind, GraphKind, Id, Value};
+use pinwheel_model::types::{ASSET_TYPES, placeable, sprite, structure};
+use pinwheel_model::{Asset, AssetType, Edit, FileKind, Id, Value};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -146,7 +146,7 @@ impl Editor {
         }
     }
 
-    /// The id and the edit for a new asset with a name of its own, and with the node that such a graph starts from.
+    /// The id and the edit for a new asset with a name of its own, and with the nodes that such a graph starts from.
     pub(crate) fn plan_asset(
         &mut self,
         asset_type: &'static AssetType,
@@ -157,9 +157,7 @@ impl Editor {
             (self.ids.fresh(), words::unique_name(name, self.project.assets_of(asset_type).map(|asset| &*asset.name)));
         let mut edits = vec![Edit::add_asset(&id, asset_type, &name)];
         edits.extend(properties.iter().map(|(key, value)| Edit::set(&id, key, value.clone())));
-        if asset_type.content == Content::Graph(GraphKind::Shader) {
-            edits.push(Edit::add_node(&id, &self.ids.fresh(), pinwheel_shading::OUTPUT_NODE, 0.0, 0.0));
-        }
+        edits.extend(pinwheel_shading::first_nodes(asset_type, &id, &mut self.ids));
         (id, Edit::batch(edits))
     }
 

@@ -67,7 +67,8 @@ pub struct Editor {
     pub manual_clock: bool,
     pub(crate) is_player: bool,
     pub console: Console,
-    pub shader_errors: BTreeMap<Id, Vec<Error>>,
+    pub(crate) shader_errors: BTreeMap<Id, Vec<Error>>,
+    pub(crate) graph_previews: crate::graph_preview::GraphPreviews,
     pub typesetter: Rc<Typesetter>,
     pub(crate) effects: Vec<Effect>,
 }
@@ -153,6 +154,7 @@ impl Editor {
             is_player: false,
             console: Console::default(),
             shader_errors: BTreeMap::new(),
+            graph_previews: Default::default(),
             typesetter: Rc::default(),
             effects: Vec::new(),
         }
@@ -184,6 +186,7 @@ impl Editor {
             self.selection_anchor = ids.first().filter(|_| ids.len() == 1).cloned().or(self.selection_anchor.take());
             self.selection = ids;
             self.selection_version += 1;
+            self.note_preview_subject();
         }
     }
 

@@ -14,7 +14,7 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("joint", LuLink2),
         ("container", LuPackage),
         ("behavior", LuWorkflow),
-        ("particles", LuSparkles),
+        ("particles", LuFlame),
         ("texture", LuImage),
         ("font", LuCaseSensitive),
         ("sound", LuVolume2),

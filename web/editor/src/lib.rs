@@ -9,6 +9,7 @@ mod editor;
 pub mod find;
 mod gizmo;
 pub mod graph;
+pub mod graph_preview;
 pub mod hierarchy;
 mod history;
 pub mod icons;

@@ -83,6 +83,7 @@ impl Editor {
     pub fn show_tab(&mut self, tab: Tab) {
         self.commit();
         self.release_game_keys();
+        self.leave_graph_preview();
         self.tab = tab;
         self.drop_hidden_selection();
         self.ensure_viewport();

@@ -2,7 +2,7 @@ use crate::Editor;
 use crate::tabs::StageKind;
 use pinwheel_geometry::{DVec2, Rect};
 
-const ZOOM_PER_WHEEL_PIXEL: f64 = 0.0015;
+pub(crate) const ZOOM_PER_WHEEL_PIXEL: f64 = 0.0015;
 const FIT_MARGIN_PIXELS: f64 = 64.0;
 
 /// How a tab's content lies on the stage. Screen points are CSS pixels from the stage's top left.

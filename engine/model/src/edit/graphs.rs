@@ -24,7 +24,7 @@ impl Transaction<'_> {
         let node =
             Node { id: id.clone(), spec, x: checked_axis(x)?, y: checked_axis(y)?, values, variables: Vec::new() };
         self.claim(id, Place::Node(graph.clone()))?;
-        self.bases_changed |= parameter::is_declared_by(&node);
+        self.bases_changed |= parameter::is_declared_by(node.spec);
         let nodes = &mut self.project.asset_mut(graph).graph.nodes;
         nodes.shift_insert(slot_in(nodes.len(), index), id.clone(), node);
         Ok(())
@@ -38,7 +38,7 @@ impl Transaction<'_> {
         self.swap_variables(id, Vec::new());
         self.project.places.remove(id);
         if let Some((index, id, node)) = self.project.asset_mut(asset).graph.nodes.shift_remove_full(id) {
-            self.bases_changed |= parameter::is_declared_by(&node);
+            self.bases_changed |= parameter::is_declared_by(node.spec);
             let Node { spec, x, y, values, .. } = node;
             self.undo.push(Edit::AddNode {
                 graph: asset.clone(),

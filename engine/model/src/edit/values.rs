@@ -62,7 +62,7 @@ impl Transaction<'_> {
             }
             Some((id, Place::Node(graph))) => {
                 let node = &mut self.project.asset_mut(&graph).graph.nodes[id];
-                self.bases_changed |= crate::parameter::is_declared_by(node);
+                self.bases_changed |= crate::parameter::is_declared_by(node.spec);
                 (sparse(node.spec.value_kind(key)?)?, &mut node.values)
             }
             Some((id, Place::Row(animation))) => return self.set_in_row(&animation, id, key, value),

@@ -36,7 +36,7 @@ pub(crate) use common::UNPACK;
 use pinwheel_model::types::Content;
 use pinwheel_model::{AssetType, GraphKind, NodeSpec};
 
-pub const OUTPUT_NODE: &str = "output";
+pub(crate) const OUTPUT_NODE: &str = "output";
 
 pub(crate) struct NodeDef {
     pub spec: NodeSpec,

@@ -22,6 +22,7 @@ pub struct Stored {
 #[derive(Deserialize)]
 pub struct Compiled {
     pub wgsl: Option<String>,
+    pub glsl: Option<String>,
     pub errors: Vec<Error>,
 }
 

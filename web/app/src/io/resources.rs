@@ -4,6 +4,7 @@ use super::api;
 use crate::ui::Ui;
 use pinwheel_editor::CheckedTexts;
 
+use pinwheel_model::types::particles;
 use pinwheel_model::{AssetType, Code, Error, ErrorClass, FileKind, Graph, Id, Result};
 use pinwheel_render::Image;
 use std::collections::{BTreeMap, BTreeSet};
@@ -95,10 +96,15 @@ async fn compile(ui: Ui, id: Id, asset_type: &AssetType, graph: Graph, fingerpri
     if resources.fingerprints.get(&id) != Some(&fingerprint) {
         return;
     }
+    let was_answered = answer.is_ok();
     let (wgsl, errors) = answer.map(|compiled| (compiled.wgsl, compiled.errors)).unwrap_or_else(|error| {
         resources.postponed_shaders.extend((error.code.class() == ErrorClass::Unavailable).then(|| id.clone()));
-        (None, vec![error.hint("Whatever wears this shader is drawn plain for now.")])
+        let outcome = match asset_type.is(&particles::TYPE) {
+            true => "These particles are not drawn for now.",
+            false => "Whatever wears this shader is drawn plain for now.",
+        };
+        (None, vec![error.hint(outcome)])
     });
     ui.painter.with_renderer(|renderer| renderer.set_shader(&id, wgsl.as_deref()));
-    ui.update(|editor| editor.shader_errors.insert(id, errors));
+    ui.update(|editor| editor.take_shader_errors(id, errors, was_answered));
 }

@@ -5,6 +5,7 @@ mod console;
 mod dialogs;
 mod fields;
 mod graph;
+pub mod graph_preview;
 mod hierarchy;
 mod home;
 mod inspector;

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use super::{assets, console, dialogs, hierarchy, inspector, popup, stage, toolbar};
+use super::{assets, console, dialogs, graph_preview, hierarchy, inspector, popup, stage, toolbar};
 use std::{cell::Cell, rc::Rc};
 
 /// A divider sets one CSS variable: the size of the panel on one side of it.
@@ -29,7 +29,7 @@ pub fn shell(ui: Ui) -> View {
     let left = div().class("column left").children((assets::panel(ui), divider(ASSETS), hierarchy::panel(ui)));
     let centre = tags::main().class("column centre").children((
         stage::tabs(ui),
-        stage::stage(ui),
+        div().class("stage-row").children((stage::stage(ui), graph_preview::pane(ui))),
         divider(CONSOLE),
         console::panel(ui),
     ));

@@ -114,7 +114,7 @@ pub fn stage(ui: Ui) -> View {
         })
         .on(on::wheel, move |event: WheelEvent| {
             event.prevent_default();
-            let pixels = event.delta_y() * [1.0, 40.0, 800.0][event.delta_mode().min(2) as usize];
+            let pixels = dom::wheel_pixels(&event);
             ui.update_live(|editor| match kind.get() {
                 StageKind::Game => editor.game_wheel(pixels),
                 _ => editor.wheel(dom::pointer(&event).stage, pixels),

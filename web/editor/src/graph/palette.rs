@@ -10,7 +10,8 @@ use pinwheel_geometry::DVec2;
 use pinwheel_model::types::state_machine::{self, STATE, state_name};
 use pinwheel_model::types::{Content, behavior, scene, sound, texture, variables};
 use pinwheel_model::{
-    Asset, Bag, Category, Edit, GraphKind, Node, NodeSpec, PICKS, PortRef, Result, SETS, Scope, Value,
+    Asset, Bag, Category, Edit, GraphKind, Node, NodeSpec, PICKS, Parameter, PortRef, Result, SETS, Scope, Value,
+    parameter,
 };
 
 pub(super) const CALL: &str = "run_behavior";
@@ -125,6 +126,11 @@ impl Editor {
         if *node.spec == STATE {
             let name = words::unique_name(STATE.name, scope.graph.nodes().map(state_name));
             node.values.insert("name".into(), name.as_str().into());
+        }
+        if let Some(Parameter { name, .. }) = Parameter::of_node(&node.unplaced()).filter(|it| !it.is_picture()) {
+            let taken = Vec::from_iter(scope.graph.nodes().filter_map(Parameter::of_node));
+            let name = words::unique_name(&name, taken.iter().map(|parameter| &*parameter.name));
+            node.values.insert(parameter::NAME.into(), name.as_str().into());
         }
         let joined = wire.and_then(|wire| node.counterpart(scope, &wire).map(|port| (wire, port)));
         let card = Card::of(scope, &node.unplaced());

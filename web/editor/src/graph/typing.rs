@@ -4,7 +4,7 @@ use super::{Form, HEADER_HEIGHT, Placed, ROW_HEIGHT};
 use crate::{Editor, words};
 use pinwheel_diagram::row_middle;
 use pinwheel_geometry::{DVec2, Rect, dvec2};
-use pinwheel_model::{Code, Edit, Error, Id, Kind, PortKind, Value};
+use pinwheel_model::{Code, Edit, Error, Id, Kind, PortKind, Value, parameter};
 
 /// A text field that lies over a node.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,7 @@ fn caption(placed: &Placed) -> Option<Caption> {
         {
             ("value", "Edit value")
         }
+        Form::Node if parameter::is_declared_by(placed.card.spec) => (parameter::NAME, "Rename"),
         _ => return None,
     };
     Some(Caption { key, verb })
@@ -129,7 +130,11 @@ impl Editor {
         let Some(typing) = &self.graphs.typing else { return false };
         let refusal =
             || Error::new(Code::ComponentValue, format!("{} must be {}.", typing.label, typing.kind.expectation()));
-        let edit = typing.parse(text).map(|value| Edit::set(&typing.node, &typing.key, value)).ok_or_else(refusal);
+        let set = |value| {
+            let of_parameter = self.project.set_parameter_setting(&typing.node, &typing.key, &value);
+            of_parameter.unwrap_or_else(|| Edit::set(&typing.node, &typing.key, value))
+        };
+        let edit = typing.parse(text).map(set).ok_or_else(refusal);
         let is_valid = edit.is_ok();
         self.preview(edit);
         is_valid

@@ -52,7 +52,9 @@ impl Editor {
         let bases = self.bases(id, field);
         let own = (!bases.is_empty()).then(|| self.field_value(Some(id), field)).flatten();
         let differing = |base: Base| {
-            let value = self.field_value(Some(&base.id), field)?;
+            // An object may wear a shader that its asset does not.
+            let unworn = || Some(self.parameter_at(id, field).filter(|_| base.level.is_none())?.0.default);
+            let value = self.field_value(Some(&base.id), field).or_else(unworn)?;
             let value = base.level.as_ref().map(|level| level.outward(id, &value)).unwrap_or(value);
             (Some(&value) != own.as_ref()).then_some((base, value))
         };
@@ -78,6 +80,7 @@ impl Editor {
     /// Only the base is written: the deviation then equals it and goes, unless a level between still differs.
     pub(super) fn applies(&self, id: &Id, field: &Field) -> Choices {
         let apply = |(base, _): (Base, Value)| {
+            self.field_value(Some(&base.id), field)?;
             let value = base.take(id, &self.field_value(Some(id), field)?)?;
             Some((format!("Apply to {}", base.name), self.write(Some(&base.id), field, value)?))
         };

@@ -100,7 +100,9 @@ impl Editor {
     /// A `target` of `None` stands for the project.
     pub(super) fn field_value(&self, target: Option<&Id>, field: &Field) -> Option<Value> {
         match field {
-            Field::Name | Field::Axis(_) | Field::Property(_) => self.own_value(target, field),
+            Field::Name | Field::Axis(_) | Field::Property(_) => {
+                self.own_value(target, field).or_else(|| Some(self.parameter_at(target?, field)?.1))
+            }
             Field::Part(whole, step) => step.read(&self.field_value(target, whole)?),
             Field::Declared(path) => match self.home_of_value(target?, path) {
                 Some(home) => self.field_value(target, &home),
@@ -157,6 +159,11 @@ impl Editor {
             Field::Axis(axis) => {
                 let [x, y, z] = [0, 1, 2].map(|other| (other == *axis).then(|| value.number()));
                 Edit::Move { id: target?.clone(), x, y, z }
+            }
+            Field::Property(key)
+                if let Some(edit) = target.and_then(|id| self.project.set_parameter_setting(id, key, &value)) =>
+            {
+                edit
             }
             Field::Property(key) => {
                 Edit::Set { id: target.cloned(), key: key.clone(), value: (value != Value::Null).then_some(value) }

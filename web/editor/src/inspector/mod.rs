@@ -9,6 +9,7 @@ mod editing;
 mod field;
 mod names;
 mod nodes;
+mod parameters;
 mod pickers;
 mod row;
 mod tools;
@@ -124,7 +125,7 @@ impl Editor {
     }
 
     fn asset_sections(&self, asset: &Asset) -> Vec<Section> {
-        let (general, transform, mut own) = split(asset, &asset.values());
+        let (general, transform, mut own) = self.split(asset, &asset.values());
         // Only a placed object can name another.
         own.retain(|row| row.kind != ValueKind::Object.picker());
         if asset.is(&variables::TYPE) {
@@ -146,7 +147,7 @@ impl Editor {
             Place::Object(_) | Place::Content(_) => {
                 let object = self.project.object(id)?;
                 let asset = self.project.asset(&object.asset_id)?;
-                let (general, transform, own) = split(asset, &self.project.object_values(&object));
+                let (general, transform, own) = self.split(asset, &self.project.object_values(&object));
                 let position = AXES.iter().enumerate().map(|(axis, property)| Row::of(Field::Axis(axis), property));
                 let sections = vec![
                     ("", general),
@@ -221,6 +222,9 @@ impl Editor {
     }
 
     fn problem(&self, id: &Id, row: &Row, value: &Value) -> Option<String> {
+        if row.kind == placeable::SHADER.kind {
+            return self.drawing_problem(self.project.asset(value.text())?);
+        }
         if row.kind == Kind::Points {
             return Some(format!("It {}.", collider::complaint(Figure::Polygon(collider::points(value)?).flaw()?)));
         }
@@ -230,13 +234,13 @@ impl Editor {
         let is_unsaved = row.is("persistent") && value.is_on() && !variables::is_global(shared);
         is_unsaved.then(|| "Only global values are saved.".into())
     }
-}
 
-/// The rows of an asset's schema: the general ones, those of the transform, and the rest.
-fn split(asset: &Asset, values: &[Value]) -> (Vec<Row>, Vec<Row>, Vec<Row>) {
-    let mut rows = Row::in_effect(asset.asset_type.schema, values);
-    rows.iter_mut().filter(|row| row.is(placeable::TAGS.key)).for_each(|row| row.tools.push(Tool::Tags));
-    let (enabled, rest): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.is("enabled"));
-    let (transform, own) = rest.into_iter().partition(|row| TRANSFORM_KEYS.iter().any(|key| row.is(key)));
-    ([vec![Row::of(Field::Name, &NAME)], enabled].concat(), transform, own)
+    /// The rows of an asset's schema: the general ones, those of the transform, and the rest.
+    fn split(&self, asset: &Asset, values: &[Value]) -> (Vec<Row>, Vec<Row>, Vec<Row>) {
+        let mut rows = Row::in_effect(asset.asset_type.schema, values);
+        rows.iter_mut().filter(|row| row.is(placeable::TAGS.key)).for_each(|row| row.tools.push(Tool::Tags));
+        let (enabled, rest): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.is("enabled"));
+        let (transform, own) = rest.into_iter().partition(|row| TRANSFORM_KEYS.iter().any(|key| row.is(key)));
+        ([vec![Row::of(Field::Name, &NAME)], enabled].concat(), transform, self.with_parameter_rows(own, asset, values))
+    }
 }

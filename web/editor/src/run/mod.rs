@@ -34,6 +34,13 @@ pub struct Run {
     pub(crate) live: Live,
 }
 
+impl Run {
+    /// That of the newest tick.
+    pub(crate) fn picture(&self) -> &DrawList {
+        self.decoder.list()
+    }
+}
+
 impl Editor {
     fn scene_to_play(&self) -> Option<&Asset> {
         let from_active = self.project.setting(settings::PLAY_FROM).text() == "activeScene";

@@ -1,5 +1,6 @@
 use super::physics::is_sketched;
 use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT, Symbol};
+use crate::run::Run;
 use crate::{Editor, icons};
 use pinwheel_draw::{DrawList, Item};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
@@ -35,7 +36,17 @@ impl Editor {
             })
         });
         let grid = lines.map(|(rect, opacity)| Item::covering(rect, ink, opacity, Arc::clone(&look)));
-        DrawList { items: grid.chain(list.items.iter().cloned()).collect(), camera: None, ..*list }
+        let Some(running) = self.run.as_ref().map(Run::picture) else {
+            return DrawList { items: grid.chain(list.items.iter().cloned()).collect(), camera: None, ..*list };
+        };
+        // The copy of a run's objects has no past, so sources take theirs from the game's picture.
+        let emissions = running.items.iter().filter_map(|item| item.emission.as_ref());
+        let by_seed = HashMap::<_, _>::from_iter(emissions.map(|emission| (emission.seed, emission)));
+        let items = list.items.iter().filter_map(|item| match &item.emission {
+            Some(still) => Some(Item { emission: Some(Arc::clone(by_seed.get(&still.seed)?)), ..item.clone() }),
+            None => Some(item.clone()),
+        });
+        DrawList { items: grid.chain(items).collect(), camera: None, seconds: running.seconds, ..*list }
     }
 
     /// One that sits exactly on a drawn parent stands beside it, and those on one spot form a column.

@@ -11,6 +11,7 @@ mod graph_desk;
 mod graph_layout;
 mod graph_marks;
 mod graph_nodes;
+mod graph_preview;
 mod graph_tidy;
 mod graph_wires;
 mod hierarchy;
