@@ -136,6 +136,10 @@ impl Project {
         let has_position = asset.asset_type.is_placeable() && !asset.is(&behavior::TYPE);
         let axes = AXES.0.iter().zip(position.to_array().map(Value::from)).filter(|_| has_position);
         let values = object.map_or_else(|| asset.values(), |object| self.object_values(object));
+        let parameters = Vec::from_iter(self.parameters(asset, &values).into_iter().map(|parameter| {
+            let (name, value) = (parameter.name.to_string(), parameter.value(asset.asset_type, &values));
+            Keyable { key: name.clone().into(), label: name.into(), kind: parameter.kind, is_variable: false, value }
+        }));
         // The rest of a scene's properties are about editing it.
         let count = if asset.is(&scene::TYPE) { scene::GRID_SIZE } else { usize::MAX };
         let properties =
@@ -147,7 +151,7 @@ impl Project {
             let (name, value) = (&*variable.name, self.variable_value(asset, object, variable).untagged());
             Keyable { key: name.into(), label: name.into(), kind: variable.kind.picker(), is_variable: true, value }
         });
-        properties.chain(variables).filter(|keyable| can_be_keyed(keyable.kind)).collect()
+        properties.chain(parameters).chain(variables).filter(|keyable| can_be_keyed(keyable.kind)).collect()
     }
 
     /// What a row aims at, unless that is missing. The keys of a row of events are texts.

@@ -68,7 +68,7 @@ fn a_wrong_name_or_value_is_refused_with_the_place_of_its_edit() {
 }
 
 #[test]
-fn a_new_name_carries_values_picks_edges_and_tweens_along() {
+fn a_new_name_carries_values_picks_edges_tweens_and_rows_along() {
     let Scene { mut game, node, hero, content, .. } = scene();
     game.set(&asset_of(&game.project, &hero), &[("flash", 0.5.into())]);
     game.set(&hero, &[("flash", 0.6.into())]);
@@ -76,6 +76,8 @@ fn a_new_name_carries_values_picks_edges_and_tweens_along() {
     let source =
         "p = properties picks:flash sets:flash $flash:1; l = log; p.$flash > l.message; t = tween property:flash";
     game.behavior("Hit", source);
+    let pulse = game.animation("Pulse", &asset_of(&game.project, &hero), &[]);
+    game.row(&pulse, None, "flash", "linear", [(0, 0.0), (5, 1.0)]);
     let before = game.project.to_json();
     let rename = |project: &Project, name: &str| project.set_parameter_setting(&node, "name", &name.into()).unwrap();
     assert_eq!(game.project.apply(&rename(&game.project, "color"), &NODES).unwrap_err().code, Code::ComponentValue);

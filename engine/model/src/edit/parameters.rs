@@ -21,7 +21,7 @@ impl Transaction<'_> {
         repairs.iter().try_for_each(|edit| self.run(edit))
     }
 
-    /// Values, picks and Tween nodes follow, unless another node of the graph has the old name or the new one.
+    /// Values, picks, Tween nodes and rows follow, unless another node of the graph has the old name or the new one.
     pub(super) fn rename_parameter(&mut self, node: &Id, old: &str, new: &str) -> Result<()> {
         let project = &*self.project;
         let Some(Place::Node(declarer)) = project.place(node) else { return Ok(()) };
@@ -94,6 +94,13 @@ impl Project {
                     }
                 }
             }
+        }
+        for (animation, row) in self.timeline_rows().filter(|(_, row)| *row.property == *old) {
+            let is_meant = match &row.object {
+                Some(id) => self.object(id).is_some_and(|it| has_it(&self.assets[&it.asset_id], &[&it.overrides])),
+                None => self.root_of(animation).is_some_and(|root| has_it(root, &[])),
+            };
+            edits.extend(is_meant.then(|| Edit::set(&row.id, PROPERTY, new)));
         }
         edits
     }

@@ -82,7 +82,10 @@ impl Project {
             return check_references(value);
         }
         if asset.asset_type.wears_shaders() {
-            return self.check_parameter(asset, &[&object.overrides], key, value);
+            // Content may inherit a value for a shader that it has taken off.
+            let edit = self.placement_of(id).map(|(_, placement, path)| placement.instance_edits.get(path));
+            let is_own = edit.is_none_or(|edit| edit.is_some_and(|edit| edit.overrides.contains_key(key)));
+            return if is_own { self.check_parameter(asset, &[&object.overrides], key, value) } else { Ok(()) };
         }
         let variable = asset.public_variable(key).ok_or_else(|| {
             Error::new(

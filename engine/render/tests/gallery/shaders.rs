@@ -168,7 +168,7 @@ pub fn build(game: &mut Builder) -> [f64; 2] {
 
     for (index, (node, output, _)) in CASES.iter().enumerate() {
         let edge = ["MIRROR", "REPEAT"].into_iter().find(|edge| node.contains(edge)).unwrap_or("clamp");
-        let node = node.replace("TILED", TILED).replace(edge, "");
+        let node = node.replace("TILED", TILED).replace(&edge.to_uppercase(), "");
         let output = if output.contains('.') { output.to_string() } else { format!("n.{output}") };
         let mut graph = game.graph(&shader::TYPE, "Case");
         graph.write(&format!("{GIVEN} edge:{edge}; n = {node}; {output} > o.color"));

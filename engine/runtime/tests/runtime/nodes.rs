@@ -200,7 +200,7 @@ const CASES: &[(&str, &str)] = &[
     ("n = on_collision_enter; n > log; n.other > log.message", "Zone"),
     ("n = on_collision_stay; n > log; n.collider > log.message", "Aura"),
     ("n = on_collision_exit; n > log; n.otherCollider > log.message; up = on_update; m = move dx:500; up > m", "Zone"),
-    ("m = emit; go > m", "Emit found no particle source at or below Hero."),
+    ("m = emit; go > m", "Logic: Emit found no particle source at or below Hero."),
     ("n = stop_game; up = on_update; up > n; a = log message:last; n > a", "last"),
     ("n = pause_game; up = on_update; up > n; n > log; p = is_game_paused; p.paused > log.message", "true"),
     ("n = pause_game; r = resume_game; up = on_update; up > n; n > r; r > log; p = is_game_paused; p.paused > log.message", "false false"),

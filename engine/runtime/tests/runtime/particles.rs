@@ -175,6 +175,21 @@ fn a_restored_snapshot_draws_the_same_particles() {
 }
 
 #[test]
+fn an_animation_keys_the_parameter_of_a_source() {
+    let mut game = Builder::new("Test");
+    let mut graph = game.graph(&particles::TYPE, "Spray");
+    graph.write("o = output; p = property name:spread");
+    let (spray, scene) = (graph.asset, game.holder.clone());
+    let (source, widen) = (game.place(&spray, None, [0.0; 2]), game.animation("Widen", &scene, &[("fps", 1.into())]));
+    game.row(&widen, Some(&source), "spread", "linear", [(0, 0.0), (1, 1.0)]);
+    script(&mut game, None, "on_start > play_animation animation:@Widen");
+    let mut world = start(game);
+    step(&mut world, 30);
+    let Body::Particles(drawn) = DrawList::of(&world).items[0].look.body.clone() else { panic!("it is no source") };
+    assert!((drawn.values[0] - 0.5).abs() < 0.02, "{drawn:?}");
+}
+
+#[test]
 fn graphs_pointers_and_live_edits_treat_a_parameter_as_a_property() {
     let mut game = Builder::new("Test");
     let mut graph = game.graph(&shader::TYPE, "Flash");

@@ -127,7 +127,8 @@ impl Editor {
 
     /// The model follows the text as it is typed. Answers whether it could.
     pub fn type_onto_node(&mut self, text: &str) -> bool {
-        let Some(typing) = &self.graphs.typing else { return false };
+        let Some(typing) = self.graphs.typing.clone() else { return false };
+        self.cancel();
         let refusal =
             || Error::new(Code::ComponentValue, format!("{} must be {}.", typing.label, typing.kind.expectation()));
         let set = |value| {

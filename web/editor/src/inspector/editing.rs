@@ -33,6 +33,8 @@ impl Editor {
         };
         let value = typed.and_then(|typed| if typed == Value::Null { Some(typed) } else { row.kind.coerce(&typed) });
         let refusal = || Error::new(Code::ComponentValue, format!("{} must be {}.", row.label, row.kind.expectation()));
+        // The edit is planned for the project that it will apply to.
+        self.cancel();
         self.preview(value.as_ref().map(|value| self.field_edit(subject, &row.field, value)).ok_or_else(refusal));
         value.is_some()
     }

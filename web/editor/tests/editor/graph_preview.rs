@@ -1,7 +1,6 @@
 //! The rows of parameters, and the picture beside a shader or a particle graph.
 
 use crate::desk::*;
-use pinwheel_editor::Command;
 use pinwheel_examples::Builder;
 use pinwheel_geometry::DVec2;
 use pinwheel_model::types::{particles, shader, sprite};
@@ -56,12 +55,9 @@ fn a_property_gets_a_name_of_its_own_and_takes_its_values_to_a_new_one() {
     let node = desk.previewed_asset().unwrap().graph.nodes().nth(2).unwrap().id.clone();
     desk.select([node]);
     desk.enter("Name", "colorful");
-    for _ in 0..2 {
-        desk.right_click([-300.0, -200.0]);
+    for x in [0.0, 400.0] {
+        desk.right_click([x, -150.0]);
         desk.one_step(|desk| desk.pick("Property"));
-        desk.press("Delete");
-        desk.run_command(Command::Undo);
-        desk.save();
     }
     let sliders = desk.graph_preview().unwrap().sliders;
     assert_eq!(Vec::from_iter(sliders.iter().map(|it| &*it.name)), ["colorful", "tint", "amount", "amount 2"]);
