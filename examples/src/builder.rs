@@ -1,4 +1,4 @@
-use crate::{Example, art};
+use crate::{Example, canvas};
 use pinwheel_catalog::NODES;
 use pinwheel_model::types::texture;
 use pinwheel_model::{AssetType, Edge, Edit, FileKind, Id, IdSource, NewObject, PortRef, Position, Project, Value};
@@ -43,7 +43,7 @@ impl Builder {
     }
 
     pub fn texture(&mut self, name: &str, (width, height, rgba): (u32, u32, Vec<u8>)) -> Id {
-        let file = self.store(FileKind::Textures, "png", art::png(width, height, &rgba));
+        let file = self.store(FileKind::Textures, "png", canvas::png(width, height, &rgba));
         let properties =
             [("file", file.as_str().into()), ("width", f64::from(width).into()), ("height", f64::from(height).into())];
         self.asset(&texture::TYPE, name, &properties)

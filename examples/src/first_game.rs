@@ -1,6 +1,6 @@
 //! A tinted hero falls onto a floor and walks with the arrow keys.
 
-use crate::art::pixel_art;
+use crate::canvas::Canvas;
 use crate::{Builder, Example};
 use pinwheel_model::Id;
 use pinwheel_model::types::{behavior, camera, collider, rigidbody, shader, sprite};
@@ -37,7 +37,10 @@ pub(crate) fn build() -> Example {
     );
     game.object(&collider::TYPE, "Floor collider", Some(&floor), [0.0, 0.0], &size);
 
-    let picture = game.texture("Hero picture", pixel_art(&HERO, &[('o', 0x39364a), ('w', 0xffffff), ('s', 0xc4c4d4)]));
+    let picture = game.texture(
+        "Hero picture",
+        Canvas::draw(&HERO.join(" ")).pixels(&[('o', 0x39364a), ('w', 0xffffff), ('s', 0xc4c4d4)]),
+    );
     game.set(&picture, &[("filter", "nearest".into())]);
     let (tint, walk) = (tint(&mut game), walk(&mut game));
     let hero = game.object(

@@ -1,20 +1,26 @@
 //! The example games. They are ordinary projects, made with the edits that the editor makes.
 
 mod animations;
-mod art;
+mod arena;
 mod bench;
 mod builder;
+mod canvas;
 mod first_game;
+mod font;
+mod media;
 mod parts;
+mod platformer;
+mod screens;
 mod shorthand;
 mod sounds;
+mod synth;
+mod templates;
+mod tetris;
 
 pub use bench::{BIN, BOX_SIZE, MOVER_COUNT, PILE_COUNT, box_position, movers, pile};
 pub use builder::{Builder, GraphBuilder};
 
 use pinwheel_model::{FileKind, Project};
-
-pub const NAMES: &[&str] = &["first-game", "bench-movers", "bench-pile"];
 
 pub struct Example {
     pub project: Project,
@@ -22,24 +28,43 @@ pub struct Example {
     pub files: Vec<(FileKind, String, Vec<u8>)>,
 }
 
-pub fn find(name: &str) -> Option<Example> {
-    match name {
-        "first-game" => Some(first_game::build()),
-        "bench-movers" => Some(movers(MOVER_COUNT, false).finish()),
-        "bench-pile" => Some(pile(PILE_COUNT, false).finish()),
-        _ => None,
-    }
-}
+type Build = fn() -> Example;
 
 /// A game or a template on the start page.
 pub struct Entry {
     pub id: &'static str,
     pub name: &'static str,
     pub about: &'static str,
-    pub build: fn() -> Example,
+    pub build: Build,
 }
 
-pub const GAMES: &[Entry] =
-    &[Entry { id: "first-game", name: "First game", about: "A hero who falls and walks.", build: first_game::build }];
-pub const TEMPLATES: &[Entry] =
-    &[Entry { id: "platformer", name: "Platformer", about: "A hero who falls and walks.", build: first_game::build }];
+pub const GAMES: &[Entry] = &[
+    Entry { id: "platformer", name: "Platformer", about: "Run and jump through two levels.", build: platformer::build },
+    Entry { id: "tetris", name: "Tetris", about: "Falling blocks, from lists and structs.", build: tetris::build },
+    Entry { id: "arena", name: "Arena", about: "Hold off three waves of slimes.", build: arena::build },
+];
+
+pub const TEMPLATES: &[Entry] = &[
+    Entry { id: "platformer", name: "Platformer", about: "A fox that runs and jumps.", build: templates::platformer },
+    Entry { id: "top-down", name: "Top-down", about: "A robot that walks in a room.", build: templates::top_down },
+];
+
+/// Examples that are not on the start page.
+const OTHERS: &[(&str, Build)] = &[
+    ("first-game", first_game::build),
+    ("bench-movers", || movers(MOVER_COUNT, false).finish()),
+    ("bench-pile", || pile(PILE_COUNT, false).finish()),
+];
+
+fn all() -> impl Iterator<Item = (&'static str, Build)> {
+    GAMES.iter().map(|game| (game.id, game.build)).chain(OTHERS.iter().copied())
+}
+
+/// What may follow `example:`.
+pub fn names() -> Vec<&'static str> {
+    all().map(|(name, _)| name).collect()
+}
+
+pub fn find(name: &str) -> Option<Example> {
+    all().find(|(own, _)| *own == name).map(|(_, build)| build())
+}

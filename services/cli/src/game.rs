@@ -11,7 +11,7 @@ pub fn open(game: &Path) -> Result<Archive> {
     };
     let example = pinwheel_examples::find(name).ok_or_else(|| {
         Error::new(Code::ProjectUnknown, format!("There is no example called {name:?}."))
-            .hint(format!("The examples are: {}.", pinwheel_examples::NAMES.join(", ")))
+            .hint(format!("The examples are: {}.", pinwheel_examples::names().join(", ")))
     })?;
     Ok(Archive::of(&example.project, example.files))
 }

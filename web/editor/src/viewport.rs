@@ -1,8 +1,10 @@
 use crate::Editor;
 use crate::tabs::StageKind;
 use pinwheel_geometry::{DVec2, Rect};
+use pinwheel_model::layout_nodes::GROUP;
 
 pub(crate) const ZOOM_PER_WHEEL_PIXEL: f64 = 0.0015;
+const LEGIBLE_ZOOM: f64 = 0.75;
 const FIT_MARGIN_PIXELS: f64 = 64.0;
 
 /// How a tab's content lies on the stage. Screen points are CSS pixels from the stage's top left.
@@ -64,6 +66,17 @@ impl Editor {
         let is_new = self.staged_asset().is_some_and(|asset| !self.viewports.contains_key(&asset.id));
         if is_new && self.stage_size.min_element() > 0.0 {
             self.fit_within(if self.stage_kind() == StageKind::Objects { 1.0 } else { f64::MAX });
+            self.keep_groups_legible();
+        }
+    }
+
+    /// Groups make a graph something to read, so one that is too large for that is shown from its top left.
+    pub(crate) fn keep_groups_legible(&mut self) {
+        let has_groups = self.graph().is_some_and(|scope| scope.graph.nodes().any(|node| *node.spec == GROUP));
+        let is_too_small = has_groups && self.viewport().zoom < LEGIBLE_ZOOM;
+        if let Some(bounds) = is_too_small.then(|| self.graph_bounds()).flatten() {
+            let centre = (bounds.min + (self.stage_size / 2.0 - 16.0) / LEGIBLE_ZOOM).round();
+            self.set_viewport(Viewport { centre, zoom: LEGIBLE_ZOOM, size: self.stage_size });
         }
     }
 

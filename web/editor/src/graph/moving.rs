@@ -47,6 +47,7 @@ impl Editor {
         let Some(edit) = self.graph().map(|scope| tidy(scope, &Homes::as_drawn(scope))) else { return };
         if self.perform(edit) {
             self.fit_within(1.0);
+            self.keep_groups_legible();
         }
     }
 

@@ -141,6 +141,24 @@ fn the_ready_behaviors_are_tidy_and_explained() {
 }
 
 #[test]
+fn a_long_graph_in_groups_opens_at_its_top_left_large_enough_to_read() {
+    let mut desk = Desk::new(boxes(&[]));
+    desk.run_command(Command::NewReady(&BEHAVIORS[0]));
+    let view = desk.viewport();
+    let corner = (placed(&desk)[0].rect.min - view.centre) * view.zoom + view.size / 2.0;
+    assert_eq!((view.zoom, corner.round()), (0.75, dvec2(16.0, 16.0)));
+}
+
+#[test]
+fn the_graphs_of_the_three_games_are_tidy_and_explained() {
+    for name in ["platformer", "tetris", "arena"] {
+        let mut game = boxes(&[]);
+        game.project = pinwheel_examples::find(name).unwrap().project;
+        expect_textbook_graphs(&mut Desk::new(game));
+    }
+}
+
+#[test]
 fn a_ready_behavior_brings_its_actions_and_a_collider_but_replaces_nothing() {
     let mut desk = Desk::new(boxes(&[("Hero", [0.0, 0.0])]));
     let own = pinwheel_model::Action { name: "jump".into(), ..Default::default() };
