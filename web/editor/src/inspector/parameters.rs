@@ -8,6 +8,9 @@ use pinwheel_model::{Asset, Id, Parameter, Value};
 impl Editor {
     /// A shader's go under its dropdown, and those of a source's own graph last.
     pub(super) fn with_parameter_rows(&self, mut rows: Vec<Row>, asset: &Asset, values: &[Value]) -> Vec<Row> {
+        if !asset.asset_type.wears_shaders() {
+            return rows;
+        }
         let row = |help| move |it: Parameter| Row::new(Field::Property(it.name.to_string()), &it.name, it.kind, help);
         let mut own = self.project.parameters(asset, values);
         let worn = own.split_off(asset.parameters().len()).into_iter().map(row("A property of the shader."));
