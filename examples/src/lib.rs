@@ -8,6 +8,7 @@ mod canvas;
 mod first_game;
 mod font;
 mod media;
+mod monkey;
 mod parts;
 mod platformer;
 mod screens;
@@ -19,6 +20,7 @@ mod tetris;
 
 pub use bench::{BIN, BOX_SIZE, MOVER_COUNT, PILE_COUNT, box_position, movers, pile};
 pub use builder::{Builder, GraphBuilder};
+pub use monkey::{GOLDEN_HASHES, GOLDEN_TICKS, random_input};
 
 use pinwheel_model::{FileKind, Project};
 

@@ -1,6 +1,7 @@
 //! The programs and drivers that tests need from the operating system.
 
 use pinwheel_toolchain::{Result, run, succeeds};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -25,6 +26,22 @@ pub fn ensure_vulkan_driver() -> Result<()> {
         return Ok(());
     }
     install(&["mesa-vulkan-drivers", "libvulkan1"], "a Vulkan driver (Mesa's software one will do)")
+}
+
+/// Answers a `PATH` that has grpcurl. Debian has no package of it, so a missing one comes from conda-forge or Go.
+pub fn path_with_grpcurl(target_dir: &Path) -> Result<OsString> {
+    let (path, prefix) = (env::var_os("PATH").unwrap_or_default(), target_dir.join("grpcurl"));
+    let bin = prefix.join("bin");
+    let from_conda = ["create", "--yes", "--channel", "conda-forge", "grpcurl", "--prefix"];
+    let from_go = ["install", "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3"];
+    let is_there = find_on_path("grpcurl").is_some()
+        || bin.join("grpcurl").is_file()
+        || succeeds(Command::new("micromamba").args(from_conda).arg(&prefix))
+        || succeeds(Command::new("go").args(from_go).env("GOBIN", &bin));
+    if !is_there {
+        return Err("the tests need grpcurl. Put it on PATH, or install micromamba or Go, which can fetch it".into());
+    }
+    Ok(env::join_paths(env::split_paths(&path).chain([bin]))?)
 }
 
 fn find_chromium() -> Option<PathBuf> {

@@ -20,12 +20,13 @@ pub fn everything(workspace: &Workspace) -> Result<()> {
 pub fn run_tests(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
     let chromium = system::ensure_chromium()?;
     system::ensure_vulkan_driver()?;
+    let path = system::path_with_grpcurl(&workspace.target_dir)?;
     let pinwheel = workspace.build_with_front_end(false)?;
 
     let skip_log = workspace.target_dir.join("skipped-tests.txt");
     fs::write(&skip_log, "")?;
     let mut tests = workspace.cargo(&["test", "--workspace", "--no-fail-fast"]);
-    tests.args(filter).env("PINWHEEL_BIN", pinwheel).env("PINWHEEL_CHROMIUM", chromium);
+    tests.args(filter).env("PINWHEEL_BIN", pinwheel).env("PINWHEEL_CHROMIUM", chromium).env("PATH", path);
     // A browser test runs five processes and a software renderer; more than two at once starve each other.
     tests.env("PINWHEEL_SKIP_LOG", &skip_log).env("RUST_TEST_THREADS", "2");
     let outcome = run(&mut tests);

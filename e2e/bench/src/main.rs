@@ -2,6 +2,7 @@
 
 mod movers;
 mod pile;
+mod seek;
 
 use serde_json::{Value as Json, json};
 use std::process::{Command, ExitCode};
@@ -15,7 +16,7 @@ const RUNS: usize = 3;
 type Workload = fn() -> Result<Json, String>;
 
 const WORKLOADS: &[(&str, Workload)] =
-    &[("movers", movers::movers), ("followers", movers::followers), ("pile", pile::pile)];
+    &[("movers", movers::movers), ("followers", movers::followers), ("pile", pile::pile), ("seek", seek::seek)];
 
 fn main() -> ExitCode {
     let wanted = std::env::args().nth(1);

@@ -267,6 +267,7 @@ impl Window {
             ("ArrowDown", 40),
             ("Delete", 46),
             ("F2", 113),
+            ("F9", 120),
         ];
         let number = named
             .iter()

@@ -24,5 +24,6 @@ mod sound;
 mod state_machines;
 mod studio;
 mod text;
+mod time;
 mod tutorial;
 mod variables;

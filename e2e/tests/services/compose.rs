@@ -29,6 +29,8 @@ async fn the_stack_runs_unprivileged_on_loopback_and_keeps_its_data() {
     socket.frame_where(|frame| frame.tick > 20).await;
     assert_eq!(listed(&game.sessions).await, [game.id]);
 
+    crate::driving::check_capture(&studio).await;
+
     studio.take_away("projects").await;
     assert_eq!(call(&studio, "GET /api/projects", "").await.0, 503);
     studio.bring_back("projects").await;

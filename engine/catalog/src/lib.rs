@@ -1,9 +1,11 @@
 //! Joins the model to the node types of every kind of graph, and describes the whole.
 
 mod reference;
+mod schema;
 
 pub use pinwheel_model::Loaded;
 pub use reference::reference_pages;
+pub use schema::project_schema;
 
 use pinwheel_model::types::{ASSET_TYPES, state_machine};
 use pinwheel_model::{
@@ -42,6 +44,7 @@ pub fn describe() -> Json {
             "help": asset_type.help,
             "placeable": asset_type.is_placeable(),
             "properties": describe_schema(asset_type.schema),
+            "schema": schema::of_type(asset_type),
         })
     });
     json!({

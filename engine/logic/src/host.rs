@@ -131,6 +131,8 @@ pub trait Game {
     fn spend(&mut self, effort: u64) -> Result<()>;
     fn log(&mut self, text: String);
     fn warn(&mut self, warning: Error);
+    /// Takes the graph and the node, and the values of its inputs and its outputs.
+    fn reach_breakpoint(&mut self, behavior: Handle, place: [&Id; 2], ports: [Vec<(String, Value)>; 2]);
 
     fn cells(&self, behavior: Handle, storage: Storage) -> &[Value];
     fn cells_mut(&mut self, behavior: Handle, storage: Storage) -> &mut [Value];

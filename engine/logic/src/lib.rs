@@ -15,7 +15,7 @@ mod values;
 mod vm;
 
 pub use animations::{AnimationNotice, AnimationStart, AnimationState, Animations};
-pub use compile::compile;
+pub use compile::{Probes, compile};
 pub use host::{Click, Controls, Game, Host, Lookup, Request, Scene, Signal, Storage, Tween};
 pub use manner::{Manner, formula_error};
 pub use nodes::{OWNER_PORT, node_specs, tweenable};

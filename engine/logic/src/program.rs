@@ -251,6 +251,14 @@ pub(crate) enum Op {
     TraceFlow {
         probe: Index,
     },
+    Break(Box<Breakpoint>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Breakpoint {
+    pub node: Index,
+    pub inputs: Vec<(String, Register)>,
+    pub outputs: Vec<(String, Register)>,
 }
 
 #[derive(Clone, Copy, Debug)]

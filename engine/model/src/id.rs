@@ -1,6 +1,7 @@
 use crate::{Code, Error, Result};
 use rand_core::Rng;
 use rand_pcg::Pcg64Mcg;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{borrow::Borrow, fmt, ops::Deref, sync::Arc};
 
@@ -8,7 +9,7 @@ const MAX_ID_BYTES: usize = 4096;
 pub(crate) const SEPARATORS: [char; 2] = ['~', '/'];
 
 /// Names one thing in a document. Content of a placed container has a derived id: `placement~inner/object`.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Id(Arc<str>);
 

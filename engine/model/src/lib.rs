@@ -31,7 +31,7 @@ pub use curve::{Curve, CurvePoint};
 pub use edit::{Edit, NewKey, NewObject, NewRow, Parenting};
 pub use error::{Code, Error, ErrorClass, Result};
 pub use file::FileKind;
-pub use format::{FORMAT, Loaded, from_json, load, load_graph, parse_json, utf8};
+pub use format::{FORMAT, Loaded, from_json, json_text, load, load_graph, parse_json, utf8};
 pub use graph::{
     Category, Edge, Graph, GraphKind, Node, NodeCatalog, NodeSpec, Offer, PICKS, Port, PortKind, PortRef, Ports, SETS,
     SPLIT, Scope, Wiring, layout_nodes,
@@ -44,7 +44,7 @@ pub use parameter::Parameter;
 pub use project::{Asset, Frame, Place, Project};
 pub use property::{Kind, MAX_COORDINATE, Property, Schema, Slot};
 pub use resolve::{ResolvedObject, ResolvedScene};
-pub use running::{RunChanges, RunState, SavedValues, Trace};
+pub use running::{BreakpointHit, RunChanges, RunState, SavedValues, Trace};
 pub use timeline::{Keyable, Keyframe, TimelineRow};
 pub use types::AssetType;
 pub use value::{Bag, Fields, Handle, MAX_LIST_ITEMS, MAX_TEXT_BYTES, Value, ValueKind};

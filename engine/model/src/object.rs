@@ -1,10 +1,11 @@
 use crate::{Bag, Id, MAX_COORDINATE, value::plain_number};
 use pinwheel_geometry::{DVec2, DVec3, dvec2, dvec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// Local to the parent; z is the draw order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Position {
     #[serde(serialize_with = "plain_number")]
@@ -69,7 +70,7 @@ impl Object {
 /// How a placed container's content deviates from its template, by template path.
 pub type InstanceEdits = BTreeMap<String, InstanceEdit>;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct InstanceEdit {
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -2,6 +2,7 @@
 
 use crate::types::structure;
 use crate::{Asset, Code, Error, Fields, Id, NodeSpec, Object, Project, Result, Value, ValueKind};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -10,7 +11,7 @@ const MAX_NAME_CHARS: usize = 64;
 const MAX_FIELDS: usize = 10_000;
 const MAX_FIELD_DEPTH: usize = 32;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Variable {
     pub name: Arc<str>,

@@ -3,6 +3,7 @@
 mod animations;
 mod behaviors;
 mod console;
+mod happenings;
 mod hash;
 mod host;
 mod input;
@@ -17,8 +18,12 @@ mod tweens;
 mod view;
 mod voices;
 mod world;
+mod writes;
 
 pub use console::ConsoleLine;
-pub use input::{Input, LoggedInput, parse_input_log};
+pub use happenings::Happening;
+pub use input::{Input, InputForm, LoggedInput, parse_input_log};
 pub use live::LiveEdit;
+pub use pointer::pointer_token;
 pub use world::{TICK_SECONDS, World};
+pub use writes::Write;

@@ -136,6 +136,11 @@ impl World {
         self.scratch.typesetter.add_font(file, bytes);
     }
 
+    /// The scene that is running.
+    pub fn scene(&self) -> &Id {
+        &self.state.scene
+    }
+
     /// How many steps have been taken.
     pub fn tick(&self) -> u64 {
         self.state.tick
@@ -173,8 +178,17 @@ impl World {
         &self.inputs
     }
 
+    /// For a caller that keeps the log itself.
+    pub fn take_input_log(&mut self) -> Vec<LoggedInput> {
+        std::mem::take(&mut self.inputs)
+    }
+
     pub fn take_console(&mut self) -> Vec<ConsoleLine> {
         self.scratch.console.take()
+    }
+
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
     }
 
     /// An error ends the run: every later step gives it again.
@@ -202,11 +216,13 @@ impl World {
         context.state.tick += 1;
         behaviors.grow_older(context, scale);
         context.advance_animations(if is_paused { 0.0 } else { scale });
+        context.tell_of_animations();
         context.advance_tweens();
         if !is_paused {
             context.state.clock.game_ticks += scale;
             let (physics, objects) = context.physics();
             physics.advance(objects, scale, &behaviors.collision_owners);
+            context.tell_of_contacts(&behaviors.collision_owners);
         }
         behaviors.deliver_events(context)?;
 

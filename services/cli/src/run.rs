@@ -1,22 +1,20 @@
 //! `pinwheel run`
 
-use crate::{game, print_line};
-use pinwheel_archive::File;
-use pinwheel_draw::DrawList;
+use crate::{Config, Error, Level, Result, Runtime, Snapshot, game, print_line};
 use pinwheel_kit::io_error;
-use pinwheel_model::{Code, Error, FileKind, Result};
-use pinwheel_runtime::{World, parse_input_log};
+use pinwheel_runtime::parse_input_log;
 use serde_json::{Value, json};
 use std::fs;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Options {
-    /// A project's JSON, a .pinwheel archive, or example:NAME
-    game: PathBuf,
+    #[command(flatten)]
+    game: game::Options,
     /// The seed of the game's random numbers
-    #[arg(long, default_value_t = 0, value_name = "N")]
+    #[arg(long, default_value_t = 0, value_name = "N", conflicts_with = "restore")]
     seed: u64,
     /// How many ticks to run, at 60 a second
     #[arg(long, default_value_t = 60, value_name = "N")]
@@ -30,66 +28,97 @@ pub struct Options {
     /// Draw the last frame into this file
     #[arg(long, value_name = "PNG")]
     capture: Option<PathBuf>,
-    /// Where to find files that are neither in the game nor beside it
-    #[arg(long, env = "PINWHEEL_DATA", default_value = "data", value_name = "DIR")]
-    data: PathBuf,
+    /// Save the last state into this file
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
+    /// Go on from a saved state, leaving out the inputs that it holds already
+    #[arg(long, value_name = "FILE")]
+    restore: Option<PathBuf>,
+    /// Write the run's events into this file as JSON lines
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// The least level in that file: debug, info, warning or error
+    #[arg(long, default_value = "info", value_name = "LEVEL", requires = "events")]
+    event_level: Level,
 }
 
 pub fn run(options: Options) -> Result<()> {
-    let archive = game::open(&options.game)?;
-    let loaded = pinwheel_catalog::load(&archive.document)?;
-    loaded.repairs.iter().for_each(|repair| eprintln!("warning: {repair}"));
-    let project = Arc::new(loaded.project);
+    let game = options.game.open()?;
     let mut inputs = match &options.inputs {
         Some(path) => parse_input_log(&fs::read(path).map_err(io_error(path))?)?,
         None => Vec::new(),
     };
-    inputs.sort_by_key(|logged| logged.tick);
-    let mut inputs = inputs.into_iter().peekable();
-
-    let mut world = World::new(project.clone(), None, options.seed)?;
-    let folders = [options.game.parent().unwrap_or(&options.data), &options.data];
-    let load = |kind, file: &str| normalised_file(&archive.files, &folders, kind, file);
-    for (kind, file) in project.files().into_iter().filter(|(kind, _)| *kind == FileKind::Fonts) {
-        match load(kind, &file) {
-            Ok(bytes) => world.add_font(&file, bytes),
-            Err(error) => eprintln!("warning: {error}"),
-        }
-    }
-    while world.tick() < options.frames && !world.has_ended() {
-        let tick = world.tick();
-        while let Some(logged) = inputs.next_if(|logged| logged.tick == tick) {
-            world.input(logged.input)?;
-        }
-        let outcome = world.step();
-        print_console(&mut world);
-        outcome?;
+    let mut config = Config::seeded(options.seed);
+    (config.history_bytes, config.event_level) = (0, options.event_level.min(Level::Info));
+    let mut run = game.start(config)?;
+    let mut output = Output::open(&mut run, &options)?;
+    if let Some(path) = &options.restore {
+        let in_file = |error: Error| Error { message: format!("{}: {}", path.display(), error.message), ..error };
+        let bytes = fs::read(path).map_err(io_error(path))?;
+        Snapshot::from_bytes(&bytes).and_then(|snapshot| run.restore(&snapshot)).map_err(in_file)?;
+        let taken = parse_input_log(run.input_log().as_bytes())?;
+        inputs.retain(|logged| logged.tick >= run.tick());
+        let of_this_tick = taken.iter().filter(|logged| logged.tick == run.tick());
+        inputs.drain(..of_this_tick.zip(&inputs).take_while(|(taken, given)| taken == given).count());
     }
 
-    let values: Value = options.get.iter().map(|pointer| Ok((pointer, world.get(pointer)?))).collect::<Result<_>>()?;
+    let (mut inputs, last_tick) = (inputs.into_iter().peekable(), run.tick().saturating_add(options.frames));
+    loop {
+        // Those of the last tick too: an edit shows at once, and a snapshot keeps what waits for the next step.
+        while let Some(logged) = inputs.next_if(|logged| logged.tick == run.tick()) {
+            run.input(logged.input)?;
+        }
+        let is_done = run.tick() == last_tick || run.has_ended();
+        let outcome = run.step(u64::from(!is_done));
+        output.follow(&mut run)?;
+        if outcome.map(|_| is_done)? {
+            break;
+        }
+    }
+    output.finish()?;
+
+    let values: Value = options.get.iter().map(|pointer| Ok((pointer, run.get(pointer)?))).collect::<Result<_>>()?;
     if let Some(path) = &options.capture {
-        fs::write(path, pinwheel_render::capture(&project, &DrawList::of(&world), &load)?).map_err(io_error(path))?;
+        fs::write(path, game.capture(&mut run)?).map_err(io_error(path))?;
     }
-    let hash = format!("{:016x}", world.hash());
-    print_line(json!({"seed": options.seed, "frames": world.tick(), "hash": hash, "values": values}))
+    if let Some(path) = &options.snapshot {
+        fs::write(path, run.snapshot()?.to_bytes()?).map_err(io_error(path))?;
+    }
+    print_line(json!({"seed": run.seed(), "frames": run.tick(), "hash": run.hash_hex(), "values": values}))
 }
 
-fn print_console(world: &mut World) {
-    for line in world.take_console() {
-        let code = line.code.map(|code| format!("{}: ", code.as_str())).unwrap_or_default();
-        eprintln!("[{}] {code}{}", line.tick, line.text);
+/// The console goes to standard error, and events into their file.
+struct Output<'a> {
+    subscription: u64,
+    file: Option<(BufWriter<fs::File>, &'a Path, Level)>,
+}
+
+impl<'a> Output<'a> {
+    fn open(run: &mut Runtime, options: &'a Options) -> Result<Self> {
+        let create =
+            |path| Ok((BufWriter::new(fs::File::create(path).map_err(io_error(path))?), path, options.event_level));
+        let file = options.events.as_deref().map(create).transpose()?;
+        Ok(Self { subscription: run.subscribe(options.event_level.min(Level::Info), &[], 0), file })
+    }
+
+    fn follow(&mut self, run: &mut Runtime) -> Result<()> {
+        for event in run.poll(self.subscription)?.events {
+            if let "log" | "warning" = event.kind {
+                eprintln!("{}", console_line(&event));
+            }
+            if let Some((file, path, _)) = self.file.as_mut().filter(|(_, _, level)| event.level >= *level) {
+                writeln!(file, "{event}").map_err(io_error(path))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<()> {
+        self.file.map_or(Ok(()), |(mut file, path, _)| file.flush().map_err(io_error(path)))
     }
 }
 
-fn normalised_file(packed: &[File], folders: &[&Path], kind: FileKind, file: &str) -> Result<Vec<u8>> {
-    let in_game = packed.iter().find(|it| it.kind == kind && it.file == file).map(|it| it.bytes.clone());
-    let in_folders = || {
-        let mut folders = folders.iter().filter(|_| pinwheel_media::is_stored_name(kind, file));
-        folders.find_map(|folder| fs::read(folder.join(kind.as_str()).join(file)).ok())
-    };
-    let original = in_game.or_else(in_folders).ok_or_else(|| {
-        Error::new(Code::AssetIo, format!("The game uses {}/{file}, which is not there.", kind.as_str()))
-            .hint("Run its .pinwheel archive, or name the studio's data folder with --data.")
-    })?;
-    Ok(pinwheel_media::import(kind, &original)?.normalised)
+pub fn console_line(event: &crate::Event) -> String {
+    let code = event.code.map(|code| format!("{}: ", code.as_str())).unwrap_or_default();
+    format!("[{}] {code}{}", event.tick, event.message)
 }

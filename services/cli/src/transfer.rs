@@ -64,7 +64,7 @@ pub async fn export(options: ExportOptions) -> Result<()> {
         options.place.data.metadata().map_err(io_error(&options.place.data))?;
     }
     let download = async |studio: &Studio| {
-        let (id, name) = find_project(&studio.json("projects", None).await?, &options.project)?;
+        let (id, name) = studio.find(&options.project).await?;
         let response = studio.call(&format!("projects/{id}/archive"), None).await?;
         if let Some(count) = response.headers().get(MISSING_FILES_HEADER).filter(|count| *count != "0") {
             let count = count.to_str().unwrap_or_default();
@@ -98,7 +98,7 @@ fn find_project(listing: &Value, wanted: &str) -> Result<(String, String)> {
 }
 
 impl Place {
-    async fn with_studio<T>(&self, work: impl AsyncFnOnce(&Studio) -> Result<T>) -> Result<T> {
+    pub async fn with_studio<T>(&self, work: impl AsyncFnOnce(&Studio) -> Result<T>) -> Result<T> {
         match &self.url {
             Some(url) => work(&Studio { url: url.trim_end_matches('/').to_owned() }).await,
             None => with_own_studio(&self.data, work).await,
@@ -143,12 +143,22 @@ async fn with_own_studio<T>(data: &Path, work: impl AsyncFnOnce(&Studio) -> Resu
     Ok(outcome?.3)
 }
 
-struct Studio {
+#[derive(Clone)]
+pub struct Studio {
     url: String,
 }
 
 impl Studio {
-    async fn json(&self, route: &str, body: Option<Vec<u8>>) -> Result<Value> {
+    /// Takes an id or a name, and answers both.
+    pub async fn find(&self, project: &str) -> Result<(String, String)> {
+        find_project(&self.json("projects", None).await?, project)
+    }
+
+    pub async fn bytes(&self, route: &str) -> Result<Vec<u8>> {
+        Ok(self.call(route, None).await?.bytes().await.map_err(|_| self.unreachable())?.into())
+    }
+
+    pub async fn json(&self, route: &str, body: Option<Vec<u8>>) -> Result<Value> {
         parse_json(&self.call(route, body).await?.bytes().await.map_err(|_| self.unreachable())?)
     }
 

@@ -10,8 +10,9 @@ use actix_ws::{AggregatedMessage, AggregatedMessageStream, CloseCode};
 use pinwheel_kit::{Service::Sessions, limits::MAX_MESSAGE_BYTES, status};
 use pinwheel_model::{Code, Error, Result};
 use pinwheel_proto::{
-    CreateSessionRequest, EditSessionRequest, Frame, HoldRequest, InputRequest, PlayInput, PlayReply, PlayRequest,
-    PlayStart, StopRequest, StreamRequest, WatchRequest, create_session_request::Source, play_reply, play_request,
+    CreateSessionRequest, EditSessionRequest, Frame, HoldRequest, InputRequest, LoopRequest, PlayInput, PlayReply,
+    PlayRequest, PlaySeek, PlayStart, RecordRequest, SeekRequest, StepRequest, StopRequest, StreamRequest,
+    WatchRequest, create_session_request::Source, play_reply, play_request,
 };
 use prost::Message;
 use std::sync::atomic::Ordering::Relaxed;
@@ -42,13 +43,13 @@ pub async fn connect(state: State, request: HttpRequest, payload: Payload) -> Re
 }
 
 async fn play(state: &State, mut inbox: Inbox) -> Result<()> {
-    let PlayStart { document_json, scene_id, seed, clock, saved_json } = match inbox.next().await? {
+    let PlayStart { document_json, scene_id, seed, clock, saved_json, breakpoints } = match inbox.next().await? {
         Some(play_request::Kind::Start(start)) => start,
         Some(_) => return Err(Error::new(Code::Protocol, "The first message must be `start`.")),
         None => return Ok(()),
     };
-    let request =
-        CreateSessionRequest { source: Some(Source::DocumentJson(document_json)), scene_id, seed, clock, saved_json };
+    let (source, event_level) = (Some(Source::DocumentJson(document_json)), String::new());
+    let request = CreateSessionRequest { source, scene_id, seed, clock, saved_json, breakpoints, event_level };
     let session = Sessions.answer(state.sessions().create(request).await)?;
 
     // The session ends with this stream, however the socket or the gateway goes.
@@ -90,18 +91,32 @@ async fn forward_requests(state: &State, id: &str, mut inbox: Inbox) -> Result<(
         let id = id.to_owned();
         let outcome = match request {
             play_request::Kind::Input(PlayInput { sequence, input }) => {
-                sessions.input(InputRequest { id, input, sequence }).await
+                sessions.input(InputRequest { id, input, sequence }).await.map(drop)
             }
-            play_request::Kind::Hold(held) => sessions.hold(HoldRequest { id, held }).await,
-            play_request::Kind::Edit(edit) => sessions.edit(EditSessionRequest { id, edit: Some(edit) }).await,
-            play_request::Kind::Watch(watch) => sessions.watch(WatchRequest { id, watch: Some(watch) }).await,
-            play_request::Kind::Stop(_) => {
-                sessions.stop(StopRequest { id }).await.map(|stopped| stopped.map(|_| <_>::default()))
+            play_request::Kind::Hold(held) => sessions.hold(HoldRequest { id, held }).await.map(drop),
+            play_request::Kind::Edit(edit) => {
+                sessions.edit(EditSessionRequest { id, edit: Some(edit) }).await.map(drop)
             }
+            play_request::Kind::Watch(watch) => sessions.watch(WatchRequest { id, watch: Some(watch) }).await.map(drop),
+            play_request::Kind::Stop(_) => sessions.stop(StopRequest { id }).await.map(drop),
+            play_request::Kind::Seek(PlaySeek { sequence, tick }) => {
+                sessions.seek(SeekRequest { id, tick, sequence }).await.map(drop)
+            }
+            play_request::Kind::Step(ticks) => sessions.step(StepRequest { id, ticks: Some(ticks) }).await.map(drop),
+            play_request::Kind::LoopTicks(ticks) => sessions.r#loop(LoopRequest { id, ticks }).await.map(drop),
+            play_request::Kind::Record(_) => match sessions.record(RecordRequest { id }).await {
+                Ok(recording) => {
+                    send(&mut inbox.socket, play_reply::Kind::ScenarioJson(recording.into_inner().scenario_json)).await;
+                    Ok(())
+                }
+                Err(status) => Err(status),
+            },
             play_request::Kind::Start(_) => return Err(Error::new(Code::Protocol, "A socket starts only one run.")),
         };
         // The stream of frames is what reports the end of a session.
-        if let Some(error) = Sessions.answer(outcome).err().filter(|error| error.code != Code::SessionUnknown) {
+        if let Some(error) =
+            outcome.err().map(|status| Sessions.error(status)).filter(|error| error.code != Code::SessionUnknown)
+        {
             send(&mut inbox.socket, play_reply::Kind::Error(status::to_proto(error))).await;
         }
     }

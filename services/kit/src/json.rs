@@ -10,11 +10,16 @@ pub fn from_struct(object: Struct) -> Value {
     Value::Object(object.fields.into_iter().map(|(key, value)| (key, from_proto(value))).collect())
 }
 
+/// `None` for anything but an object.
+pub fn object_to_struct(object: Value) -> Option<Struct> {
+    if let Value::Object(fields) = object { Some(to_struct(fields)) } else { None }
+}
+
 pub fn to_struct(fields: impl IntoIterator<Item = (String, Value)>) -> Struct {
     Struct { fields: fields.into_iter().map(|(key, value)| (key, to_proto(value))).collect() }
 }
 
-fn from_proto(value: prost_types::Value) -> Value {
+pub fn from_proto(value: prost_types::Value) -> Value {
     match value.kind {
         None | Some(Kind::NullValue(_)) => Value::Null,
         Some(Kind::BoolValue(flag)) => flag.into(),

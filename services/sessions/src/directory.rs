@@ -31,6 +31,8 @@ struct Entry {
     clock: i32,
     tick: u64,
     held: bool,
+    #[serde(default)]
+    last_tick: u64,
     #[serde(skip)]
     repairs: Vec<proto::Error>,
 }

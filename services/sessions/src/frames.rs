@@ -6,7 +6,7 @@ use crate::session::Session;
 use futures_util::{Stream, StreamExt, stream};
 use pinwheel_draw::DeltaEncoder;
 use pinwheel_kit::{blocking, status};
-use pinwheel_proto::{Frame, StreamRequest, Voice, Voices};
+use pinwheel_proto::{Frame, StreamRequest, TickRange, Voice, Voices};
 use std::sync::Arc;
 use tokio::sync::watch;
 use tonic::{Status, Streaming};
@@ -31,12 +31,21 @@ struct Encoder {
     last_console_line: u64,
     saved_json: Option<Arc<str>>,
     insight: Option<Insight>,
+    jumps: u64,
+    breakpoint_json: Option<Arc<str>>,
 }
 
 impl Encoder {
     fn encode(&mut self, view: View) -> Frame {
         let View { tick, held, acknowledged, draw, voices, console, saved_json, insight, ended, error, .. } = view;
+        let is_new_hit = |hit: &&Arc<str>| !self.breakpoint_json.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, hit));
+        let breakpoint_json = view.breakpoint_json.as_ref().filter(is_new_hit).map(|hit| hit.to_string());
+        self.breakpoint_json = view.breakpoint_json;
         let frame = Frame {
+            last_tick: view.last_tick,
+            looped: view.looped.map(|ticks| TickRange { start: ticks.start, end: ticks.end }),
+            jumped: std::mem::replace(&mut self.jumps, view.jumps) != view.jumps,
+            breakpoint_json,
             tick,
             held,
             acknowledged,

@@ -1,7 +1,8 @@
 //! The undo stack of a run.
 
-use pinwheel_model::{Code, Edit, Error, Result};
-use pinwheel_runtime::{LiveEdit, World};
+use pinwheel_drive::Runtime;
+use pinwheel_model::{Code, Edit, Error, Result, json_text};
+use pinwheel_runtime::LiveEdit;
 use std::sync::Arc;
 
 const MAX_STEPS: usize = 1000;
@@ -19,22 +20,17 @@ pub struct History {
 struct Step {
     edit: LiveEdit,
     scenes_entered: u64,
+    tick: u64,
 }
 
 impl Step {
-    fn new(world: &World, edit: LiveEdit) -> Self {
-        Self { edit, scenes_entered: world.scenes_entered() }
+    fn new(runtime: &Runtime, edit: LiveEdit) -> Self {
+        Self { edit, scenes_entered: runtime.world().scenes_entered(), tick: runtime.tick() }
     }
 
     /// The objects of a scene that has been left are gone, even if a scene with the same ids runs now.
-    fn remainder(self, world: &World) -> Option<LiveEdit> {
-        if self.scenes_entered == world.scenes_entered() { Some(self.edit) } else { self.for_assets() }
-    }
-
-    /// What is left of it if the running objects that it names are gone.
-    fn for_assets(&self) -> Option<LiveEdit> {
-        let lasting = &self.edit.lasting;
-        (!lasting.is_empty()).then(|| LiveEdit { running: lasting.clone(), lasting: lasting.clone() })
+    fn remainder(self, runtime: &Runtime) -> Option<LiveEdit> {
+        if self.scenes_entered == runtime.world().scenes_entered() { Some(self.edit) } else { self.edit.for_assets() }
     }
 }
 
@@ -47,52 +43,70 @@ impl History {
         !self.redo.is_empty()
     }
 
+    /// After a seek, the later steps are kept until the run goes on from there. A loop takes them all along.
+    pub fn follow_jump(&mut self, runtime: &Runtime) {
+        if runtime.looped_ticks().is_some() {
+            let steps = self.undo.iter_mut().chain(&mut self.redo).chain(&mut self.preview);
+            steps.for_each(|step| step.tick = step.tick.min(runtime.tick()));
+        } else if !runtime.is_rewound() {
+            *self = Self::default();
+        }
+        self.document_edits = Arc::default();
+        runtime.edits().for_each(|(_, edit)| self.record(&edit));
+    }
+
+    pub fn forget_after(&mut self, tick: u64) {
+        self.undo.retain(|step| step.tick <= tick);
+        self.redo.retain(|step| step.tick <= tick);
+        self.preview.take_if(|step| step.tick > tick);
+    }
+
     /// A refused edit still ends the preview.
-    pub fn edit(&mut self, world: &mut World, edit: Edit, is_preview: bool) -> Result<()> {
-        let take_back = self.preview.take().and_then(|step| step.remainder(world));
-        let (applied, inverse) = world.edit(take_back.clone(), edit).inspect_err(|_| {
-            take_back.into_iter().for_each(|edit| drop(self.apply(world, edit)));
+    pub fn edit(&mut self, runtime: &mut Runtime, edit: Edit, is_preview: bool) -> Result<()> {
+        let take_back = self.preview.take().and_then(|step| step.remainder(runtime));
+        let (applied, inverse) = runtime.edit(take_back.clone(), edit).inspect_err(|_| {
+            take_back.into_iter().for_each(|edit| drop(self.apply(runtime, edit)));
         })?;
         self.record(&applied);
         if is_preview {
-            self.preview = Some(Step::new(world, inverse));
+            self.preview = Some(Step::new(runtime, inverse));
         } else if !inverse.is_empty() {
             self.undo.drain(..(self.undo.len() + 1).saturating_sub(MAX_STEPS));
-            self.undo.push(Step::new(world, inverse));
+            self.undo.push(Step::new(runtime, inverse));
             self.redo.clear();
         }
         Ok(())
     }
 
-    pub fn undo(&mut self, world: &mut World) -> Result<()> {
+    pub fn undo(&mut self, runtime: &mut Runtime) -> Result<()> {
         let step = self.undo.pop();
-        self.replay(world, step, "undo").map(|opposite| self.redo.push(opposite))
+        self.replay(runtime, step, "undo").map(|opposite| self.redo.push(opposite))
     }
 
-    pub fn redo(&mut self, world: &mut World) -> Result<()> {
+    pub fn redo(&mut self, runtime: &mut Runtime) -> Result<()> {
         let step = self.redo.pop();
-        self.replay(world, step, "redo").map(|opposite| self.undo.push(opposite))
+        self.replay(runtime, step, "redo").map(|opposite| self.undo.push(opposite))
     }
 
-    fn replay(&mut self, world: &mut World, step: Option<Step>, verb: &str) -> Result<Step> {
+    fn replay(&mut self, runtime: &mut Runtime, step: Option<Step>, verb: &str) -> Result<Step> {
         if self.preview.is_some() {
-            self.edit(world, Edit::batch([]), false)?;
+            self.edit(runtime, Edit::batch([]), false)?;
         }
         let step = step.ok_or_else(|| Error::new(Code::EditRefused, format!("There is nothing to {verb}.")))?;
-        let for_assets = step.for_assets();
+        let for_assets = step.edit.for_assets();
         let opposite =
-            step.remainder(world).into_iter().chain(for_assets).find_map(|edit| self.apply(world, edit).ok());
+            step.remainder(runtime).into_iter().chain(for_assets).find_map(|edit| self.apply(runtime, edit).ok());
         let skipped = || Error::new(Code::EntityStale, format!("Skipped one {verb} step: what it changed is gone."));
-        opposite.map(|edit| Step::new(world, edit)).ok_or_else(skipped)
+        opposite.map(|edit| Step::new(runtime, edit)).ok_or_else(skipped)
     }
 
-    fn apply(&mut self, world: &mut World, edit: LiveEdit) -> Result<LiveEdit> {
-        world.apply(edit.clone()).inspect(|_| self.record(&edit))
+    fn apply(&mut self, runtime: &mut Runtime, edit: LiveEdit) -> Result<LiveEdit> {
+        runtime.apply(edit.clone()).inspect(|_| self.record(&edit))
     }
 
     fn record(&mut self, applied: &LiveEdit) {
         if !applied.lasting.is_empty() {
-            Arc::make_mut(&mut self.document_edits).push(crate::inspection::to_json(&applied.lasting).into());
+            Arc::make_mut(&mut self.document_edits).push(json_text(&applied.lasting).into());
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What an editor sees of a run beside its picture: made only while one watches, and sent as changes.
 
 use crate::history::History;
-use pinwheel_model::{RunState, Trace};
+use pinwheel_model::{RunState, Trace, json_text};
 use pinwheel_proto::Inspection;
 use pinwheel_runtime::World;
 use std::sync::Arc;
@@ -56,17 +56,15 @@ impl Insight {
     pub fn since(&self, last: Option<&Insight>) -> Inspection {
         let is_new = |last: &Insight| !Arc::ptr_eq(&last.state, &self.state);
         let changes = last.is_none_or(is_new).then(|| self.state.changes_since(last.map(|last| &*last.state)));
-        let known_edits = last.map_or(0, |last| last.document_edits.len());
+        let sent = last.map_or(&[][..], |last| &last.document_edits);
+        let known_edits = sent.iter().zip(&*self.document_edits).take_while(|(sent, own)| sent == own).count();
         Inspection {
             document_edits_json: self.document_edits[known_edits..].iter().map(|edit| edit.to_string()).collect(),
-            changes_json: changes.flatten().as_ref().map(to_json),
-            trace_json: last.is_none_or(|last| last.trace != self.trace).then(|| to_json(&self.trace)),
+            changes_json: changes.flatten().as_ref().map(json_text),
+            trace_json: last.is_none_or(|last| last.trace != self.trace).then(|| json_text(&self.trace)),
+            document_edits_undone: (sent.len() - known_edits) as u32,
             can_undo: self.can_undo,
             can_redo: self.can_redo,
         }
     }
-}
-
-pub fn to_json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("it is plain data")
 }

@@ -1,7 +1,9 @@
 //! The session service: runs games, each on a thread of its own, and streams what they draw.
 
+mod capture;
 mod clock;
 mod directory;
+mod events;
 mod frames;
 mod history;
 mod inspection;
@@ -27,7 +29,7 @@ pub struct Config {
     #[arg(long, env = "PINWHEEL_PROJECTS", value_name = "HOST:PORT")]
     #[arg(default_value_t = Service::Projects.default_address().to_string())]
     pub projects: String,
-    /// The asset service, for the fonts by which clicks on texts are judged
+    /// The asset service, for the fonts by which clicks on texts are judged and the files that captures draw
     #[arg(long, env = "PINWHEEL_ASSETS", value_name = "HOST:PORT")]
     #[arg(default_value_t = Service::Assets.default_address().to_string())]
     pub assets: String,

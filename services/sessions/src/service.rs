@@ -1,18 +1,15 @@
 use crate::directory::Directory;
 use crate::frames::Frames;
 use crate::run::Run;
-use crate::session::Session;
+use crate::session::{Session, Worker};
+use crate::{capture, events};
 use futures_util::stream::{BoxStream, StreamExt};
 use pinwheel_catalog::Loaded;
+use pinwheel_drive::{Config, Runtime, Stepped};
 use pinwheel_kit::status::{self, reply, to_status};
 use pinwheel_kit::{Service, Shutdown, blocking, client, json, random_id};
 use pinwheel_model::{Code, Error, FileKind, Id, Project, Result, SavedValues, parse_json};
-use pinwheel_proto::{
-    self as proto, CreateSessionRequest, EditSessionRequest, Frame, GetRequest, GetResponse, HoldRequest, InputRequest,
-    ListSessionsRequest, ListSessionsResponse, LoadProjectRequest, StepRequest, StepResponse, StopRequest,
-    StopResponse, StreamRequest, WatchRequest, create_session_request::Source, session_service_server::SessionService,
-};
-use pinwheel_runtime::World;
+use pinwheel_proto::{self as proto, create_session_request::Source, session_service_server::SessionService, *};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,7 +25,7 @@ pub struct Sessions {
 
 impl Sessions {
     async fn start(&self, request: CreateSessionRequest) -> Result<proto::Session> {
-        let CreateSessionRequest { source, scene_id, seed, clock, saved_json } = request;
+        let CreateSessionRequest { source, scene_id, seed, clock, saved_json, breakpoints, event_level } = request;
         let saved: SavedValues = saved_json
             .map(|json| parse_json(json.as_bytes()))
             .transpose()
@@ -36,7 +33,10 @@ impl Sessions {
             .unwrap_or_default();
         let clock = proto::Clock::try_from(clock)
             .map_err(|_| Error::new(Code::ParamsInvalid, format!("There is no clock number {clock}.")))?;
-        let scene = scene_id.map(Id::from);
+        let mut config = Config::seeded(seed);
+        // The console is made of events.
+        config.event_level = events::level(&event_level)?.unwrap_or_default().min(config.event_level);
+        (config.scene, config.saved) = (scene_id, saved);
         let document = self.document(source).await?;
         let (document_hash, Loaded { project, mut repairs }) = blocking(move || {
             let hash = Sha256::digest(&document).iter().map(|byte| format!("{byte:02x}")).collect();
@@ -55,10 +55,9 @@ impl Sessions {
         };
         let fonts = self.fonts(&project, &mut repairs).await;
         let make_run = move || {
-            let mut world = World::new(Arc::new(project), scene.as_ref(), seed)?;
-            world.load_saved(&saved);
-            fonts.into_iter().for_each(|(file, bytes)| world.add_font(&file, bytes));
-            Ok(Run::new(world, clock))
+            let mut runtime = Runtime::new(Arc::new(project), config, fonts)?;
+            runtime.world_to_watch().set_breakpoints(breakpoints.into_iter().map(Id::from).collect());
+            Ok(Run::new(runtime, clock))
         };
         let session = Session::start(description, make_run, self.idle_limit, self.shutdown.child_token()).await?;
         self.directory.add(session.clone()).await?;
@@ -98,9 +97,39 @@ impl Sessions {
         reply(session.call(move |worker| change(&mut worker.run)).await.map(|()| session.describe()))
     }
 
+    async fn ask<T: Send + 'static>(
+        &self,
+        id: &str,
+        job: impl FnOnce(&mut Worker) -> Result<T> + Send + 'static,
+    ) -> Result<Response<T>, Status> {
+        reply(self.find(id)?.call(job).await)
+    }
+
+    async fn drive(
+        &self,
+        id: &str,
+        change: impl FnOnce(&mut Runtime) -> Result<()> + Send + 'static,
+    ) -> Result<Response<Moment>, Status> {
+        self.ask(id, |worker| worker.run.drive(change).map(|()| moment(worker))).await
+    }
+
     fn find(&self, id: &str) -> Result<Arc<Session>, Status> {
         self.directory.find(id).map_err(to_status)
     }
+}
+
+fn moment(worker: &Worker) -> Moment {
+    Moment { tick: worker.run.runtime.tick(), hash: worker.run.runtime.hash_hex() }
+}
+
+fn step_response(stepped: Stepped, worker: &Worker) -> StepResponse {
+    let (Moment { tick, hash }, halt) = (moment(worker), stepped.halt.map(|halt| halt.name().to_owned()));
+    let hit = worker.run.runtime.breakpoint_hit().filter(|_| stepped.ticks > 0);
+    StepResponse { tick, hash, halt, breakpoint: json::object_to_struct(serde_json::json!(hit)) }
+}
+
+fn snapshot_names(runtime: &Runtime) -> SnapshotNames {
+    SnapshotNames { names: runtime.snapshot_names().map(String::from).collect() }
 }
 
 #[tonic::async_trait]
@@ -139,24 +168,148 @@ impl SessionService for Sessions {
 
     async fn step(&self, request: Request<StepRequest>) -> Result<Response<StepResponse>, Status> {
         let StepRequest { id, ticks } = request.into_inner();
-        let session = self.find(&id)?;
-        let outcome = session.call(move |worker| {
-            worker.step(ticks.unwrap_or(1))?;
-            Ok(StepResponse { tick: worker.run.world.tick(), hash: worker.run.hash() })
-        });
-        reply(outcome.await)
+        self.ask(&id, move |worker| Ok(step_response(worker.step(ticks.unwrap_or(1))?, worker))).await
+    }
+
+    async fn advance(&self, request: Request<AdvanceRequest>) -> Result<Response<StepResponse>, Status> {
+        let AdvanceRequest { id, seconds } = request.into_inner();
+        self.ask(&id, move |worker| Ok(step_response(worker.advance(seconds)?, worker))).await
+    }
+
+    async fn cancel(&self, request: Request<CancelRequest>) -> Result<Response<proto::Session>, Status> {
+        let session = self.find(&request.get_ref().id)?;
+        session.cancel();
+        Ok(Response::new(session.describe()))
+    }
+
+    async fn reset(&self, request: Request<ResetRequest>) -> Result<Response<Moment>, Status> {
+        let ResetRequest { id, seed } = request.into_inner();
+        self.drive(&id, move |runtime| runtime.reset_with_seed(seed.unwrap_or(runtime.seed()))).await
+    }
+
+    async fn seek(&self, request: Request<SeekRequest>) -> Result<Response<Moment>, Status> {
+        let SeekRequest { id, tick, sequence } = request.into_inner();
+        self.ask(&id, move |worker| worker.run.seek(tick, sequence).map(|()| moment(worker))).await
+    }
+
+    async fn r#loop(&self, request: Request<LoopRequest>) -> Result<Response<proto::Session>, Status> {
+        let LoopRequest { id, ticks } = request.into_inner();
+        self.change(&id, move |run| run.set_loop(ticks)).await
     }
 
     async fn get(&self, request: Request<GetRequest>) -> Result<Response<GetResponse>, Status> {
         let GetRequest { id, pointers } = request.into_inner();
-        let session = self.find(&id)?;
-        let outcome = session.call(move |worker| {
-            let world = &worker.run.world;
-            let values = pointers.into_iter().map(|pointer| world.get(&pointer).map(|value| (pointer, value)));
-            let values = json::to_struct(values.collect::<Result<Vec<_>>>()?);
-            Ok(GetResponse { tick: world.tick(), hash: worker.run.hash(), values: Some(values) })
-        });
-        reply(outcome.await)
+        self.ask(&id, move |worker| {
+            let values =
+                pointers.into_iter().map(|pointer| worker.run.runtime.get(&pointer).map(|value| (pointer, value)));
+            let (values, Moment { tick, hash }) =
+                (json::to_struct(values.collect::<Result<Vec<_>>>()?), moment(worker));
+            Ok(GetResponse { tick, hash, values: Some(values) })
+        })
+        .await
+    }
+
+    async fn set(&self, request: Request<WriteRequest>) -> Result<Response<Moment>, Status> {
+        let WriteRequest { id, pointer, value } = request.into_inner();
+        self.drive(&id, move |runtime| runtime.set(&pointer, value.map(json::from_proto))).await
+    }
+
+    async fn patch(&self, request: Request<WriteRequest>) -> Result<Response<Moment>, Status> {
+        let WriteRequest { id, pointer, value } = request.into_inner();
+        self.drive(&id, move |runtime| runtime.patch(&pointer, value.map(json::from_proto))).await
+    }
+
+    async fn remove(&self, request: Request<RemoveRequest>) -> Result<Response<Moment>, Status> {
+        let RemoveRequest { id, pointer } = request.into_inner();
+        self.drive(&id, move |runtime| runtime.remove(&pointer)).await
+    }
+
+    async fn spawn(&self, request: Request<SpawnRequest>) -> Result<Response<SpawnResponse>, Status> {
+        let SpawnRequest { id, asset, values } = request.into_inner();
+        let spawn = move |runtime: &mut Runtime| runtime.spawn(&asset, values.map(json::from_struct));
+        self.ask(&id, |worker| Ok(SpawnResponse { handle: worker.run.drive(spawn)? })).await
+    }
+
+    async fn begin(&self, request: Request<BeginRequest>) -> Result<Response<Transaction>, Status> {
+        let id = request.into_inner().id;
+        self.ask(&id.clone(), |worker| Ok(Transaction { id, transaction: worker.run.runtime.begin()? })).await
+    }
+
+    async fn commit(&self, request: Request<Transaction>) -> Result<Response<Moment>, Status> {
+        let Transaction { id, transaction } = request.into_inner();
+        self.drive(&id, move |runtime| runtime.commit(transaction)).await
+    }
+
+    async fn rollback(&self, request: Request<Transaction>) -> Result<Response<Moment>, Status> {
+        let Transaction { id, transaction } = request.into_inner();
+        self.drive(&id, move |runtime| runtime.rollback(transaction)).await
+    }
+
+    async fn snapshot(&self, request: Request<SnapshotRequest>) -> Result<Response<SnapshotResponse>, Status> {
+        let SnapshotRequest { id, name } = request.into_inner();
+        self.ask(&id, move |worker| {
+            let (Moment { tick, hash }, runtime) = (moment(worker), &mut worker.run.runtime);
+            let file = match &*name {
+                "" => runtime.snapshot()?.to_bytes()?,
+                name => runtime.snapshot_named(name).map(|()| Vec::new())?,
+            };
+            Ok(SnapshotResponse { tick, hash, file })
+        })
+        .await
+    }
+
+    async fn restore(&self, request: Request<RestoreRequest>) -> Result<Response<Moment>, Status> {
+        let RestoreRequest { id, source } = request.into_inner();
+        self.drive(&id, move |runtime| match source {
+            Some(restore_request::Source::Name(name)) => runtime.restore_named(&name),
+            Some(restore_request::Source::File(bytes)) => {
+                runtime.restore(&pinwheel_drive::Snapshot::from_bytes(&bytes)?)
+            }
+            None => Err(Error::new(Code::ParamsInvalid, "Give either a name or a file.")),
+        })
+        .await
+    }
+
+    async fn list_snapshots(&self, request: Request<ListSnapshotsRequest>) -> Result<Response<SnapshotNames>, Status> {
+        self.ask(&request.get_ref().id, |worker| Ok(snapshot_names(&worker.run.runtime))).await
+    }
+
+    async fn drop_snapshot(&self, request: Request<SnapshotRequest>) -> Result<Response<SnapshotNames>, Status> {
+        let SnapshotRequest { id, name } = request.into_inner();
+        self.ask(&id, move |worker| {
+            worker.run.runtime.drop_snapshot(&name).map(|()| snapshot_names(&worker.run.runtime))
+        })
+        .await
+    }
+
+    type EventsStream = BoxStream<'static, Result<Event, Status>>;
+
+    async fn events(&self, request: Request<EventsRequest>) -> Result<Response<Self::EventsStream>, Status> {
+        let request = request.into_inner();
+        self.ask(&request.id.clone(), |Worker { run, .. }| {
+            let mut events = run.listeners.add(&mut run.runtime, request)?;
+            Ok(futures_util::stream::poll_fn(move |context| events.poll_recv(context)).map(Ok).boxed())
+        })
+        .await
+    }
+
+    async fn capture(&self, request: Request<CaptureRequest>) -> Result<Response<CaptureResponse>, Status> {
+        let CaptureRequest { id, max_width } = request.into_inner();
+        reply(capture::capture(&*self.find(&id)?, self.assets.clone(), max_width).await)
+    }
+
+    async fn record(&self, request: Request<RecordRequest>) -> Result<Response<Recording>, Status> {
+        let record =
+            |runtime: &Runtime| Ok(Recording { input_log: runtime.input_log(), scenario_json: runtime.to_scenario()? });
+        self.ask(&request.get_ref().id, move |worker| record(&worker.run.runtime)).await
+    }
+
+    async fn describe(&self, request: Request<DescribeRequest>) -> Result<Response<Description>, Status> {
+        let json = match &*request.get_ref().schema {
+            "" => Ok(pinwheel_catalog::describe()),
+            format => pinwheel_drive::schema(format),
+        };
+        reply(json.map(|json| Description { json: json.to_string() }))
     }
 
     type StreamStream = BoxStream<'static, Result<Frame, Status>>;

@@ -2,14 +2,14 @@
 
 use crate::clock::Metronome;
 use crate::run::{Run, View};
+use pinwheel_drive::{Runtime, Stepped};
 use pinwheel_kit::Shutdown;
 use pinwheel_model::{Code, Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 use tokio::sync::{oneshot, watch};
-
-const MAX_TICKS_PER_STEP: u32 = 1_000_000;
 
 type Job = Box<dyn FnOnce(&mut Worker) + Send>;
 
@@ -21,13 +21,13 @@ pub struct Session {
     view: watch::Sender<View>,
     stop: Shutdown,
     ended: Shutdown,
+    cancel: OnceLock<Arc<AtomicBool>>,
 }
 
 pub struct Worker {
     pub run: Run,
     view: watch::Sender<View>,
     stop: Shutdown,
-    failure: Option<Error>,
 }
 
 impl Session {
@@ -39,17 +39,24 @@ impl Session {
         stop: Shutdown,
     ) -> Result<Arc<Self>> {
         let (jobs, inbox) = mpsc::channel();
-        let session = Self { description, jobs, view: watch::Sender::default(), stop, ended: Shutdown::new() };
+        let session = Self {
+            description,
+            jobs,
+            view: watch::Sender::default(),
+            stop,
+            ended: Shutdown::new(),
+            cancel: OnceLock::new(),
+        };
         let (view, stop, ended) = (session.view.clone(), session.stop.clone(), session.ended.clone());
         let thread = std::thread::Builder::new().name(format!("session {}", session.id()));
         let spawned = thread.spawn(move || {
-            let play = || Worker { run: make_run()?, view: view.clone(), stop, failure: None }.work(&inbox, idle_limit);
+            let play = || Worker { run: make_run()?, view: view.clone(), stop }.work(&inbox, idle_limit);
             let error = catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|_| Err(crashed())).err();
             view.send_modify(|view| (view.ended, view.error) = (true, error));
             ended.cancel();
         });
         spawned.map_err(|error| Error::new(Code::Limit, format!("No thread is left for a session: {error}.")))?;
-        session.call(|_| Ok(())).await?;
+        session.cancel.set(session.call(|worker| Ok(worker.run.runtime.cancel_handle())).await?).ok();
         Ok(Arc::new(session))
     }
 
@@ -59,7 +66,12 @@ impl Session {
 
     pub fn describe(&self) -> pinwheel_proto::Session {
         let view = self.view.borrow();
-        pinwheel_proto::Session { tick: view.tick, held: view.held, ..self.description.clone() }
+        pinwheel_proto::Session {
+            tick: view.tick,
+            held: view.held,
+            last_tick: view.last_tick,
+            ..self.description.clone()
+        }
     }
 
     /// Runs `job` between two ticks. Streams and `describe` show its effect by the time it is answered.
@@ -87,6 +99,11 @@ impl Session {
         Ok(views)
     }
 
+    /// Reaches a step while it runs, which a call could not.
+    pub fn cancel(&self) {
+        self.cancel.get().into_iter().for_each(|flag| flag.store(true, Relaxed));
+    }
+
     pub fn stop(&self) {
         self.stop.cancel();
         self.jobs.send(Box::new(|_| ())).ok();
@@ -106,27 +123,33 @@ impl Session {
 }
 
 impl Worker {
-    pub fn step(&mut self, ticks: u32) -> Result<()> {
+    pub fn step(&mut self, ticks: u32) -> Result<Stepped> {
+        self.step_by_hand(|runtime, hook| runtime.step_with(ticks.into(), hook))
+    }
+
+    pub fn advance(&mut self, seconds: f64) -> Result<Stepped> {
+        self.step_by_hand(|runtime, hook| runtime.advance_with(seconds, hook))
+    }
+
+    fn step_by_hand(
+        &mut self,
+        take: impl FnOnce(&mut Runtime, &dyn Fn(&mut Runtime) -> Result<()>) -> Result<Stepped>,
+    ) -> Result<Stepped> {
         if self.run.is_ticking() {
             let error = Error::new(Code::SessionRunning, "The session is running in real time.");
             return Err(error.hint("Hold it first, or create it with the manual clock."));
         }
-        if ticks > MAX_TICKS_PER_STEP {
-            return Err(Error::new(Code::RuntimeArg, format!("One call steps at most {MAX_TICKS_PER_STEP} ticks.")));
-        }
-        for _ in 0..ticks {
-            if self.stop.is_cancelled() {
-                return Err(Error::new(Code::SessionUnknown, "The session was stopped during the step."));
-            }
-            self.run.step().inspect_err(|error| self.failure = Some(error.clone()))?;
-        }
-        Ok(())
+        let unless_stopped = |_: &mut Runtime| match self.stop.is_cancelled() {
+            true => Err(Error::new(Code::SessionUnknown, "The session was stopped during the step.")),
+            false => Ok(()),
+        };
+        self.run.step(|runtime| take(runtime, &unless_stopped))
     }
 
     fn work(mut self, inbox: &mpsc::Receiver<Job>, idle_limit: Duration) -> Result<()> {
         let mut last_used = Instant::now();
         let mut metronome = None;
-        while !self.stop.is_cancelled() && !self.run.world.has_ended() {
+        while !self.stop.is_cancelled() && !self.run.runtime.is_over() {
             let now = Instant::now();
             if self.view.receiver_count() > 0 {
                 last_used = now;
@@ -137,10 +160,10 @@ impl Worker {
 
             metronome = self.run.is_ticking().then(|| metronome.unwrap_or(Metronome::starting_at(now)));
             if metronome.as_mut().is_some_and(|metronome| metronome.take_due(now)) {
-                let outcome = self.run.step();
+                let outcome = self.run.step(|runtime| runtime.step(1));
                 self.publish();
                 outcome?;
-                if self.run.world.has_ended() {
+                if self.run.runtime.is_over() {
                     break;
                 }
             }
@@ -154,7 +177,7 @@ impl Worker {
             for job in first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>() {
                 job(&mut self);
                 last_used = Instant::now();
-                self.failure.take().map_or(Ok(()), Err)?;
+                self.run.runtime.world().failure().cloned().map_or(Ok(()), Err)?;
             }
         }
         let outcome = self.run.stop();
@@ -190,11 +213,11 @@ fn crashed() -> Error {
 mod tests {
     use super::*;
     use pinwheel_model::{IdSource, Project};
-    use pinwheel_runtime::World;
 
     async fn manual_session() -> Arc<Session> {
         let project = Arc::new(Project::blank("Test", &mut IdSource::new(1)).unwrap());
-        let make_run = || Ok(Run::new(World::new(project, None, 0)?, pinwheel_proto::Clock::Manual));
+        let make_run =
+            || Ok(Run::new(Runtime::new(project, Default::default(), Vec::new())?, pinwheel_proto::Clock::Manual));
         Session::start(Default::default(), make_run, Duration::from_secs(3600), Shutdown::new()).await.unwrap()
     }
 
@@ -216,7 +239,7 @@ mod tests {
         let session = manual_session().await;
         let step = session.call(|worker| {
             worker.stop.cancel();
-            worker.step(MAX_TICKS_PER_STEP)
+            worker.step(1_000_000)
         });
         assert_eq!(step.await.unwrap_err().code, Code::SessionUnknown);
         session.ended().await;

@@ -113,7 +113,9 @@ fn paint(ui: Ui, now_ms: f64) {
             }
             dom::find(".game").map(|game| game.toggle_attribute_with_force("data-no-camera", list.camera.is_none()));
             let Some(camera) = list.camera else { return };
-            (list, View::through(&camera, scale.factor(&camera, (viewport.size - 2.0).max(DVec2::ONE)) * ratio))
+            let time_bar = dom::find(".time-bar").map_or(0.0, |bar| dom::bounds(&bar).size().y);
+            let room = (viewport.size - DVec2::new(2.0, 2.0 + time_bar)).max(DVec2::ONE);
+            (list, View::through(&camera, scale.factor(&camera, room) * ratio))
         }
         StageKind::Objects | StageKind::Texture => {
             let size = (viewport.size * ratio).round().to_array().map(|side| side as u32);

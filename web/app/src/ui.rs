@@ -125,6 +125,7 @@ impl App {
             }
             Effect::OpenPlayer => io::transfer::open_player(self),
             Effect::Export => io::transfer::export(self),
+            Effect::Download { name, text } => io::transfer::download(&name, text.as_bytes()).unwrap_or_default(),
             Effect::Import => io::transfer::pick_project(move |file| {
                 io::transfer::take_files(self, vec![file], io::transfer::Meant::Project)
             }),

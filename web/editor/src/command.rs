@@ -1,7 +1,7 @@
 use crate::find::Used;
 use crate::inspector::{Field, Subject};
 use crate::tabs::StageKind;
-use crate::{Dialog, Editor, Effect, graph::GraphCommand, run::GameScale};
+use crate::{Dialog, Editor, Effect, graph::GraphCommand, run::GameScale, run::TimeCommand};
 use pinwheel_geometry::DVec2;
 use pinwheel_library::Ready;
 use pinwheel_model::types::container;
@@ -49,6 +49,7 @@ pub enum Command {
     PlayOrPause,
     Pause,
     Scale(GameScale),
+    Time(TimeCommand),
 }
 
 impl Command {
@@ -70,6 +71,7 @@ impl Editor {
             Command::Paste => self.check_paste(),
             Command::FindUses(None) => require(self.selected_asset().is_some(), "Select an asset or an object first."),
             Command::Graph(command) => self.check_graph_command(command),
+            Command::Time(command) => self.check_time_command(*command),
             Command::Pause => require(self.run.is_some(), "Nothing is playing."),
             Command::Copy => require(
                 self.selection
@@ -150,6 +152,7 @@ impl Editor {
             Command::PlayOrStop => self.stop(),
             Command::PlayOrPause | Command::Pause => self.toggle_hold(),
             Command::Scale(scale) => self.game_scale = scale,
+            Command::Time(command) => self.run_time_command(command),
         }
         Ok(())
     }

@@ -65,6 +65,7 @@ pub struct Editor {
     /// Whether the Game tab draws colliders, joints, contacts and rays.
     pub shows_physics: bool,
     pub manual_clock: bool,
+    pub loop_seconds: u32,
     pub(crate) is_player: bool,
     pub console: Console,
     pub(crate) shader_errors: BTreeMap<Id, Vec<Error>>,
@@ -101,6 +102,10 @@ pub enum Effect {
     ClearSaved(Option<Id>),
     Export,
     Import,
+    Download {
+        name: String,
+        text: String,
+    },
     /// Plays the stored project in a tab of its own.
     OpenPlayer,
     /// Displaces an image on the system clipboard, which would otherwise be pasted instead.
@@ -151,6 +156,7 @@ impl Editor {
             game_scale: GameScale::Auto,
             shows_physics: false,
             manual_clock: false,
+            loop_seconds: 5,
             is_player: false,
             console: Console::default(),
             shader_errors: BTreeMap::new(),

@@ -1,6 +1,8 @@
 //! The one table that binds keys, and from which menus, tooltips and the `?` dialog name them.
 
+use crate::graph::GraphCommand;
 use crate::icons::*;
+use crate::run::TimeCommand;
 use crate::{Command, Dialog, Keystroke};
 use pinwheel_geometry::dvec2;
 
@@ -48,6 +50,9 @@ pub fn all() -> Vec<Shortcut> {
         row("Find", "Shortcuts", LuKeyboard, &["?"], Run(Command::Show(Dialog::Shortcuts))),
         row("Play", "Play or pause", LuPlay, &["Ctrl+Enter"], Run(Command::PlayOrPause)),
         row("Play", "Stop", LuSquare, &["Esc"], Contextual),
+        row("Play", "One tick back", LuStepBack, &["Ctrl+,"], Run(Command::Time(TimeCommand::Back))),
+        row("Play", "One tick forward", LuStepForward, &["Ctrl+."], Run(Command::Time(TimeCommand::Forward))),
+        row("Play", "Breakpoint", LuCircleDot, &["F9"], Run(Command::Graph(GraphCommand::ToggleBreakpoint))),
         row("View", "Fit the view", LuMaximize, &["F"], Run(Command::Fit)),
         row("View", "Zoom", LuZoomIn, &["Wheel"], Contextual),
         row("View", "Pan", LuHand, &["Space+Drag"], Contextual),

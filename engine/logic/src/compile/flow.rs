@@ -1,6 +1,6 @@
 //! The code of a node that a flow passes through.
 
-use super::{Compiler, Frame};
+use super::{Compiler, Frame, Seen};
 use crate::Event;
 use crate::call::Call;
 use crate::nodes::{Body, MACHINE_PORT, resume};
@@ -14,6 +14,12 @@ impl<'a> Compiler<'a> {
             return self.emit_loop(frame, node, test);
         }
         self.emit_needs(frame, node, 0..input_count);
+        match body {
+            // It is asked in every tick, and counts as reached only when it fires.
+            Body::Polled(..) => {}
+            Body::Event(_) => self.emit_breakpoint(frame, node, Seen::Both),
+            _ => self.emit_breakpoint(frame, node, Seen::Inputs),
+        }
         let exits = frame.exits(node);
         match body {
             Body::Event(event) => self.add_entry(frame, node, event, false, start),
@@ -79,6 +85,9 @@ impl<'a> Compiler<'a> {
         let start = self.program.ops.len();
         for &exit in exits {
             self.trace_outputs(frame, node);
+            if let Body::Polled(..) = frame.bodies[node] {
+                self.emit_breakpoint(frame, node, Seen::Both);
+            }
             self.emit_last_exit(frame, node, Some(exit));
         }
         let stride = (self.program.ops.len() - start) / exits.len().max(1);
@@ -122,6 +131,7 @@ impl<'a> Compiler<'a> {
         self.push(Op::ClearCache { frame: frame.index });
         self.emit_needs(frame, node, FIRST + 1..input_count);
         let others: Vec<Register> = (FIRST + 1..input_count).map(|input| self.input(frame, node, input)).collect();
+        self.emit_breakpoint(frame, node, Seen::Inputs);
         let site = self.site_with(frame, node, [vec![held], others, vec![round]].concat());
         let (route, exits) = (self.program.ops.len(), frame.exits(node));
         self.trace_outputs(frame, node);

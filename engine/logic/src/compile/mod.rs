@@ -1,5 +1,6 @@
 //! From a graph to register code. A called behavior is compiled into its caller, once for each call.
 
+mod breakpoints;
 mod calls;
 mod flow;
 mod frame;
@@ -8,17 +9,26 @@ mod variables;
 
 use crate::nodes::{Body, curve_of, lerp_along_curve};
 use crate::program::{Index, Op, Program};
+use breakpoints::Seen;
 use frame::Frame;
 use pinwheel_model::{Asset, Code, Error, Id, Project};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 const MAX_OPS: usize = 1_000_000;
 
+/// What somebody watches. Each holds wherever its graph is called, and code without any has no op for them.
+#[derive(Clone, Default, PartialEq)]
+pub struct Probes {
+    /// The behavior whose outputs are recorded.
+    pub traced: Option<Id>,
+    /// Nodes.
+    pub breakpoints: BTreeSet<Id>,
+}
+
 /// Nodes that no event can reach are left out, so an unfinished corner of a graph does no harm.
-/// The outputs of the `traced` behavior get probes, wherever it is called.
-pub fn compile(project: &Project, behavior: &Asset, traced: Option<&Id>) -> Program {
+pub fn compile(project: &Project, behavior: &Asset, probes: &Probes) -> Program {
     let program = Program { numbers: vec![0.0], ..Program::default() };
-    let mut compiler = Compiler { project, traced, program, starts: Vec::new(), pending: VecDeque::new() };
+    let mut compiler = Compiler { project, probes, program, starts: Vec::new(), pending: VecDeque::new() };
     let top = compiler.new_frame(behavior, None);
     compiler.pending.push_back(top);
     while let Some(mut frame) = compiler.pending.pop_front() {
@@ -35,7 +45,7 @@ pub fn compile(project: &Project, behavior: &Asset, traced: Option<&Id>) -> Prog
 
 struct Compiler<'a> {
     project: &'a Project,
-    traced: Option<&'a Id>,
+    probes: &'a Probes,
     program: Program,
     /// For each node of the program, where its code starts.
     starts: Vec<Index>,
@@ -117,6 +127,7 @@ impl<'a> Compiler<'a> {
             _ => {}
         }
         self.trace_outputs(frame, node);
+        self.emit_breakpoint(frame, node, Seen::Both);
         let skip = (self.program.ops.len() - start) as Index;
         if frame.uses[node] > 1 && skip > 0 {
             self.program.ops.insert(start, Op::Cached { node: frame.number(node), frame: frame.index, skip });

@@ -1,6 +1,6 @@
 //! Getting a node's inputs and settings into the form that its code reads.
 
-use super::{Compiler, Frame};
+use super::{Compiler, Frame, Seen};
 use crate::PropertyKey;
 use crate::formula::{self, Term};
 use crate::nodes::{Body, MathFn, OWNER_PORT, PROPERTY_SETTING, curve_of, fields_of, is_variable, math_function};
@@ -24,6 +24,7 @@ impl<'a> Compiler<'a> {
         if matches!(frame.bodies[source], Body::Variables | Body::Properties) {
             self.emit_read(frame, source, output);
             self.trace_output(frame, source, output);
+            self.emit_breakpoint(frame, source, Seen::Output(output));
         }
         for name in frame.wiring.field_paths.get(&(node, input)).into_iter().flatten() {
             let to = self.allocate(PortKind::Any, Value::Null);
@@ -129,7 +130,7 @@ impl<'a> Compiler<'a> {
 
     /// `None` unless this graph is the traced one.
     pub(super) fn probe(&mut self, frame: &Frame, node: usize, port: &Port) -> Option<Index> {
-        (self.traced == Some(&frame.asset.id)).then(|| {
+        (self.probes.traced.as_ref() == Some(&frame.asset.id)).then(|| {
             self.program.probes.push((PortRef::new(&frame.wiring.nodes[node].id, &port.name), port.kind));
             self.program.probes.len() as Index - 1
         })

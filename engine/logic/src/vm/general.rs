@@ -69,6 +69,12 @@ pub(super) fn execute<'a>(
             warnings.into_iter().flatten().map(blame(*node)).for_each(|warning| call.host.warn(warning));
         }
 
+        Op::Break(breakpoint) => {
+            let [inputs, outputs] = [&breakpoint.inputs, &breakpoint.outputs]
+                .map(|ports| ports.iter().map(|(port, from)| (port.clone(), call.read(*from))).collect());
+            let name = &program.nodes[breakpoint.node as usize];
+            call.host.reach_breakpoint(this, [&name.asset, &name.node], [inputs, outputs]);
+        }
         Op::Fail(error) => return Err((**error).clone()),
         Op::TraceValue { probe, from } => {
             trace.into_iter().for_each(|trace| trace[*probe as usize] = Some((call.host.tick(), call.read(*from))))

@@ -19,11 +19,12 @@ use crate::{
     AssetType, Bag, Edge, Id, InstanceEdit, InstanceEdits, NodeCatalog, Object, Position, Project, Result, Value,
     Variable,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// An `index` is a place among siblings; without one, a new thing goes last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 pub enum Edit {
     AddAsset {
@@ -129,7 +130,7 @@ pub enum Edit {
 }
 
 /// Which of an object's poses stays as it is under a new parent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Parenting {
     #[default]
@@ -137,7 +138,7 @@ pub enum Parenting {
     Local,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewObject {
     /// A scene or a container.

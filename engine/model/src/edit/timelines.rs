@@ -6,10 +6,11 @@ use crate::project::unknown;
 use crate::types::Content;
 use crate::types::animation::{EASES, KEY, ROW};
 use crate::{Code, Error, Id, Keyframe, Place, Result, Schema, TimelineRow, Value};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewRow {
     pub animation: Id,
@@ -23,7 +24,7 @@ pub struct NewRow {
     pub index: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewKey {
     pub row: Id,

@@ -25,6 +25,11 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     })
 }
 
+/// On one line.
+pub fn json_text(plain_data: &impl serde::Serialize) -> String {
+    serde_json::to_string(plain_data).expect("it has only text keys")
+}
+
 /// Takes `1.0` for a whole number, as many languages write one.
 pub fn from_json<T: DeserializeOwned>(mut json: Json) -> Result<T> {
     make_whole(&mut json);

@@ -11,6 +11,7 @@ pub use wiring::Wiring;
 
 use crate::{Bag, Code, Error, Id, Kind, Result, Value, Variable, value::plain_number};
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
 
@@ -44,7 +45,7 @@ fn spec_id<S: Serializer>(spec: &&NodeSpec, serializer: S) -> Result<S::Ok, S::E
     serializer.serialize_str(spec.id)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct PortRef {
     pub node: Id,
     pub port: String,
@@ -56,7 +57,7 @@ impl PortRef {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Edge {
     pub from: PortRef,
     pub to: PortRef,

@@ -2,7 +2,7 @@
 
 mod report;
 
-pub use report::{RunChanges, RunState, Trace};
+pub use report::{BreakpointHit, RunChanges, RunState, Trace};
 
 use crate::types::variables;
 use crate::{Asset, Bag, Code, Edit, Error, Id, ObjectTree, Place, Project, Result, Value};

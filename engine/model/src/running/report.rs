@@ -66,3 +66,18 @@ pub struct Trace {
     /// Each state that some instance is in, and whether that of the watched object is among those.
     pub states: BTreeMap<Id, bool>,
 }
+
+/// A node with a breakpoint, as it was when a flow first reached it in a tick. Objects are given by id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BreakpointHit {
+    pub graph: Id,
+    pub node: Id,
+    /// The placed behavior that ran.
+    pub instance: Id,
+    /// The name of its owner, or else its own.
+    pub owner: String,
+    /// By port.
+    pub inputs: Vec<(String, Value)>,
+    /// Empty for an action, which is caught before it acts.
+    pub outputs: Vec<(String, Value)>,
+}

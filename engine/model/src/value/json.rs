@@ -1,6 +1,7 @@
 //! Kinds that JSON cannot tell apart are tagged, as in `{"$color": 255}`.
 
 use super::{Fields, Handle, Value, ValueKind};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value as Json;
 use std::{borrow::Cow, sync::Arc};
@@ -95,5 +96,15 @@ impl<'de> Deserialize<'de> for Value {
             Binary::List(items) => items.into_owned().into(),
             Binary::Struct(fields) => fields.into_owned().into(),
         })
+    }
+}
+
+impl JsonSchema for Value {
+    fn schema_name() -> Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "description": r#"Any JSON. A colour or a reference is tagged, as in {"$color": 255}."# })
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{Fields, Value};
 use crate::{Kind, PortKind};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 macro_rules! kinds {
     ($($variant:ident $id:literal $label:literal $port:ident $picker:expr;)*) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
         pub enum ValueKind {
             #[default]
             $(#[serde(rename = $id)] $variant,)*

@@ -16,6 +16,10 @@ impl Notices {
         self.all.is_empty()
     }
 
+    pub fn all(&self) -> &[AnimationNotice] {
+        &self.all
+    }
+
     pub(super) fn clear(&mut self) {
         self.all.clear();
         self.by_hearer.clear();

@@ -193,6 +193,7 @@ impl Behaviors {
                 leaving = all.filter(|&index| objects.statuses[index as usize].life == Life::Leaving).collect();
             }
             context.scratch.index.remove(objects, &leaving);
+            context.tell_of_objects("destroy", &leaving);
             self.bid_farewell(context, &leaving)?;
             context.state.objects.remove(&leaving);
         }

@@ -1,6 +1,6 @@
 //! The compiled behaviors. Each is compiled when it is first needed, and again only if an edit touches it.
 
-use pinwheel_logic::{Machine, Program, compile};
+use pinwheel_logic::{Machine, Probes, Program, compile};
 use pinwheel_model::types::state_machine;
 use pinwheel_model::{Asset, Id, Project};
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub(crate) struct Programs {
     pub compiled: Vec<Compiled>,
     by_asset: BTreeMap<Id, usize>,
-    traced: Option<Id>,
+    pub probes: Probes,
 }
 
 pub(crate) struct Compiled {
@@ -24,7 +24,7 @@ impl Programs {
         if let Some(index) = self.by_asset.get(asset) {
             return Some(*index);
         }
-        let program = compile(project, project.asset(asset)?, self.traced.as_ref());
+        let program = compile(project, project.asset(asset)?, &self.probes);
         self.compiled.push(Compiled { asset: asset.clone(), machine: Machine::new(&program), program });
         self.by_asset.insert(asset.clone(), self.compiled.len() - 1);
         Some(self.compiled.len() - 1)
@@ -34,10 +34,13 @@ impl Programs {
         self.index_of(project, asset).map(|index| &self.compiled[index].program)
     }
 
-    pub fn trace(&mut self, project: &Project, graph: Option<Id>) {
+    pub fn probe(&mut self, project: &Project, probes: Probes) {
         let in_use = Vec::from_iter(self.by_asset.keys().cloned());
-        let affected = [std::mem::replace(&mut self.traced, graph.clone()), graph];
-        self.retain(|program| affected.iter().flatten().all(|graph| !program.sources.contains(graph)));
+        let old = std::mem::replace(&mut self.probes, probes.clone());
+        let (keeps_breakpoints, traced) = (old.breakpoints == probes.breakpoints, [old.traced, probes.traced]);
+        self.retain(|program| {
+            keeps_breakpoints && traced.iter().flatten().all(|graph| !program.sources.contains(graph))
+        });
         for asset in in_use {
             self.index_of(project, &asset);
         }

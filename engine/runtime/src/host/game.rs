@@ -62,6 +62,10 @@ impl Game for Context<'_> {
         self.report(warning);
     }
 
+    fn reach_breakpoint(&mut self, behavior: Handle, place: [&Id; 2], ports: [Vec<(String, Value)>; 2]) {
+        self.note_breakpoint(behavior, place, ports);
+    }
+
     #[inline]
     fn cells(&self, behavior: Handle, storage: Storage) -> &[Value] {
         match storage {
@@ -96,6 +100,7 @@ impl Game for Context<'_> {
     }
 
     fn raise(&mut self, signal: Signal) -> Result<()> {
+        self.tell_of_signal(&signal);
         self.scratch.signals.raise(signal)
     }
 

@@ -26,6 +26,10 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Scratch {
     pub console: Console,
     pub typesetter: Typesetter,
+    /// `None` while nobody asks for them.
+    pub happenings: Option<Vec<crate::Happening>>,
+    pub breakpoint_hit: Option<pinwheel_model::BreakpointHit>,
+    pub digests: std::cell::RefCell<crate::hash::Digests>,
     pub actions: Vec<Action>,
     pub templates: Templates,
     pub index: Index,

@@ -102,7 +102,8 @@ impl Scene for Context<'_> {
         }
         let spawned = self.scratch.templates.spawn(self.project, objects, (asset, id), position, parent)?;
         self.scratch.index.add(objects, &spawned, parent.is_none());
-        Ok(objects.handle(spawned[0]))
+        self.tell_of_objects("spawn", &spawned[..1]);
+        Ok(self.state.objects.handle(spawned[0]))
     }
 
     fn destroy(&mut self, object: Handle) {

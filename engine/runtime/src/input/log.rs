@@ -1,27 +1,89 @@
 //! The input log as people write it.
 
-use super::{Input, LoggedInput};
-use pinwheel_model::{Code, Error, Result, Value, utf8};
-use serde::Deserialize;
+use super::{Input, InputKind, LoggedInput};
+use crate::live::LoggedEdit;
+use pinwheel_model::{Code, Edit, Error, Result, Value, from_json, json_text, parse_json, utf8};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
-#[derive(Deserialize)]
+/// One input: a key, an action, the pointer, the wheel, or an edit.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Line {
-    tick: f64,
+#[schemars(extend("oneOf" = [
+    { "required": ["key", "value"] }, { "required": ["action", "value"] },
+    { "required": ["pointer"] }, { "required": ["wheel"] }, { "required": ["edit"] },
+]))]
+pub struct InputForm {
+    /// A key, a mouse button or a gamepad button, such as "Right".
     key: Option<String>,
+    /// One of the project's input actions.
     action: Option<String>,
+    /// From the top left of the camera's picture, in its pixels.
     pointer: Option<Point>,
+    /// In notches; positive is scrolling down.
     wheel: Option<f64>,
+    /// For a key, 1 is down and 0 is up. For an action, from -1 to 1.
+    #[schemars(with = "Option<Json>", extend("type" = ["number", "boolean"]))]
     value: Option<Value>,
-    #[serde(default)]
-    player: u32,
+    player: Option<u32>,
+    /// A change to the running game.
+    edit: Option<Edit>,
+    /// What the edit does to the document itself. Left out, it is worked out.
+    lasting: Option<Edit>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Point {
     x: f64,
     y: f64,
+}
+
+impl InputForm {
+    pub fn read(self) -> Result<Input> {
+        let invalid = |message| Error::new(Code::ParamsInvalid, message);
+        let value = || match self.value {
+            Some(ref value @ (Value::Number(_) | Value::Boolean(_))) => Ok(value.number()),
+            _ => Err(invalid("A key or an action needs a value: 1 for down, 0 for up.")),
+        };
+        let player = self.player.unwrap_or_default();
+        match (&self.key, &self.action, self.pointer, self.wheel, self.edit) {
+            (Some(key), None, None, None, None) => Input::key(key, value()?, player),
+            (None, Some(action), None, None, None) => Input::action(action, value()?, player),
+            (None, None, Some(Point { x, y }), None, None) => Input::pointer(x, y, player),
+            (None, None, None, Some(notches), None) => Input::wheel(notches, player),
+            (None, None, None, None, Some(running)) => {
+                let json = json_text(&LoggedEdit { running, lasting: self.lasting });
+                Ok(Input { player, kind: InputKind::Edit(json.into()) })
+            }
+            _ => Err(invalid("Give exactly one of key, action, pointer, wheel and edit.")),
+        }
+    }
+}
+
+impl LoggedInput {
+    /// The input without its tick, as [`InputForm`] reads it.
+    pub fn form(&self) -> Json {
+        let mut form = InputForm { player: Some(self.input.player).filter(|player| *player != 0), ..<_>::default() };
+        match &self.input.kind {
+            InputKind::Key(key, value) => (form.key, form.value) = (Some(key.name().into()), Some((*value).into())),
+            InputKind::Action(name, value) => {
+                (form.action, form.value) = (Some(name.to_string()), Some((*value).into()))
+            }
+            InputKind::Pointer(at) => form.pointer = Some(Point { x: at.x, y: at.y }),
+            InputKind::Wheel(notches) => form.wheel = Some(*notches),
+            InputKind::Edit(_) => (form.edit, form.lasting) = self.edit().map(|it| (it.running, it.lasting)).unzip(),
+        }
+        let mut json = json!(form);
+        json.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        json
+    }
+
+    /// A line of the input log.
+    pub fn line(&self) -> String {
+        format!("{{\"tick\":{},{}\n", self.tick, &self.form().to_string()[1..])
+    }
 }
 
 /// Reads JSON lines such as `{"tick": 0, "key": "Right", "value": 1}`, and orders them by tick.
@@ -42,23 +104,12 @@ fn parse_line(line: &str) -> Result<LoggedInput> {
     if line.trim_start().starts_with('[') {
         return Err(invalid("The inputs must not be wrapped in a list."));
     }
-    let line: Line = pinwheel_model::parse_json(line.as_bytes())
+    let mut fields: serde_json::Map<String, Json> = parse_json(line.as_bytes())
         .map_err(|error| Error { message: error.message.replace("line 1 ", ""), ..error.hint(FORM) })?;
-    if line.tick < 0.0 || line.tick.fract() != 0.0 {
-        return Err(invalid("tick must be a whole number, 0 or more."));
-    }
-    let value = || match line.value {
-        Some(ref value @ (Value::Number(_) | Value::Boolean(_))) => Ok(value.number()),
-        _ => Err(invalid("A key or an action needs a value: 1 for down, 0 for up.")),
-    };
-    let input = match (&line.key, &line.action, &line.pointer, line.wheel) {
-        (Some(key), None, None, None) => Input::key(key, value()?, line.player)?,
-        (None, Some(action), None, None) => Input::action(action, value()?, line.player)?,
-        (None, None, Some(Point { x, y }), None) => Input::pointer(*x, *y, line.player)?,
-        (None, None, None, Some(notches)) => Input::wheel(notches, line.player)?,
-        _ => return Err(invalid("Give exactly one of key, action, pointer and wheel.")),
-    };
-    Ok(LoggedInput { tick: line.tick as u64, input })
+    let tick = fields.remove("tick").and_then(|tick| tick.as_f64()).filter(|tick| *tick >= 0.0 && tick.fract() == 0.0);
+    let tick = tick.ok_or_else(|| invalid("tick must be a whole number, 0 or more."))? as u64;
+    let input = from_json(fields.into()).and_then(InputForm::read).map_err(|error| error.or_hint(FORM))?;
+    Ok(LoggedInput { tick, input })
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod log;
 mod state;
 
-pub use log::parse_input_log;
+pub use log::{InputForm, parse_input_log};
 pub(crate) use state::InputState;
 
 use pinwheel_geometry::{DVec2, dvec2};
@@ -11,6 +11,7 @@ use pinwheel_model::{Code, Error, Key, MAX_COORDINATE, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// One thing that a player does. The `player` is 0 unless there are several.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub player: u32,
@@ -26,19 +27,22 @@ pub(crate) enum InputKind {
     /// From the top left of the camera's picture, in its pixels.
     Pointer(DVec2),
     Wheel(f64),
-    /// A [`crate::LiveEdit`] as JSON.
+    /// A [`crate::live::LoggedEdit`] as JSON.
     Edit(Arc<str>),
 }
 
 impl Input {
+    /// A key, a mouse button or a gamepad button by its name, such as `Right`: 1 is down and 0 is up.
     pub fn key(name: &str, value: f64, player: u32) -> Result<Self> {
         Ok(Self { player, kind: InputKind::Key(Key::parse(name)?, bounded(value)?.abs().min(1.0)) })
     }
 
+    /// One of the project's input actions, from -1 to 1.
     pub fn action(name: &str, value: f64, player: u32) -> Result<Self> {
         Ok(Self { player, kind: InputKind::Action(name.into(), bounded(value)?.clamp(-1.0, 1.0)) })
     }
 
+    /// From the top left of the camera's picture, in its pixels.
     pub fn pointer(x: f64, y: f64, player: u32) -> Result<Self> {
         Ok(Self { player, kind: InputKind::Pointer(dvec2(bounded(x)?, bounded(y)?)) })
     }
@@ -59,4 +63,15 @@ fn bounded(number: f64) -> Result<f64> {
 pub struct LoggedInput {
     pub tick: u64,
     pub input: Input,
+}
+
+impl LoggedInput {
+    pub fn is_edit(&self) -> bool {
+        matches!(self.input.kind, InputKind::Edit(_))
+    }
+
+    /// An edit that a world has logged.
+    pub fn edit(&self) -> Option<crate::LiveEdit> {
+        if let InputKind::Edit(json) = &self.input.kind { serde_json::from_str(json).ok() } else { None }
+    }
 }

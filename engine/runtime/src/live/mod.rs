@@ -12,7 +12,7 @@ pub(crate) use watch::Watch;
 use crate::World;
 use crate::input::{Input, InputKind, LoggedInput};
 use pinwheel_catalog::NODES;
-use pinwheel_model::{Code, Edit, Error, Project, Result, parse_json};
+use pinwheel_model::{Code, Edit, Error, Project, Result, json_text, parse_json};
 use serde::{Deserialize, Serialize};
 
 /// A change to a run.
@@ -24,6 +24,13 @@ pub struct LiveEdit {
     pub lasting: Edit,
 }
 
+/// A [`LiveEdit`], or only its first half where a person wrote the log.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LoggedEdit {
+    pub running: Edit,
+    pub lasting: Option<Edit>,
+}
+
 impl LiveEdit {
     pub fn nothing() -> Self {
         Self { running: Edit::batch([]), lasting: Edit::batch([]) }
@@ -31,6 +38,11 @@ impl LiveEdit {
 
     pub fn is_empty(&self) -> bool {
         self.running.is_empty() && self.lasting.is_empty()
+    }
+
+    /// What is left of it without the running objects that it names.
+    pub fn for_assets(&self) -> Option<Self> {
+        (!self.lasting.is_empty()).then(|| Self { running: self.lasting.clone(), lasting: self.lasting.clone() })
     }
 
     fn then(self, next: Self) -> Self {
@@ -74,7 +86,10 @@ impl World {
     }
 
     pub(crate) fn replay_edit(&mut self, json: &str) -> Result<()> {
-        self.apply(parse_json(json.as_bytes())?).map(drop)
+        match parse_json(json.as_bytes())? {
+            LoggedEdit { running, lasting: Some(lasting) } => self.apply(LiveEdit { running, lasting }).map(drop),
+            LoggedEdit { running, lasting: None } => self.edit(None, running).map(drop),
+        }
     }
 
     fn change(
@@ -88,7 +103,7 @@ impl World {
         if [&self.state.scene, &self.state.first_scene].iter().any(|scene| draft.lasting.asset(scene).is_none()) {
             return Err(Error::new(Code::EditRefused, "The game needs this scene.").hint("Stop it first."));
         }
-        let json = serde_json::to_string(&applied).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
+        let json = json_text(&applied);
         self.inputs.push(LoggedInput {
             tick: self.state.tick,
             input: Input { player: 0, kind: InputKind::Edit(json.into()) },

@@ -1,8 +1,11 @@
 //! The live view of one graph. Watching never changes the state.
 
 use crate::World;
+use crate::host::Context;
+use crate::objects::Objects;
+use pinwheel_logic::Probes;
 use pinwheel_model::types::{behavior, state_machine};
-use pinwheel_model::{Asset, Handle, Id, PortKind, PortRef, Trace, Value};
+use pinwheel_model::{Asset, BreakpointHit, Handle, Id, PortKind, PortRef, Trace, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Long enough for the eye to catch an edge that fired once.
@@ -17,14 +20,56 @@ pub(crate) struct Watch {
     seen_version: Option<u64>,
 }
 
+impl Watch {
+    pub fn renewed(self) -> Self {
+        Self { seen_version: None, ..self }
+    }
+}
+
+fn brief(objects: &Objects, value: &Value) -> Value {
+    match value.weight() > MAX_TRACED_WEIGHT {
+        true => Value::from(value.to_string().trim_matches('"')),
+        false => objects.at_rest(value),
+    }
+}
+
+impl Context<'_> {
+    pub fn note_breakpoint(&mut self, behavior: Handle, [graph, node]: [&Id; 2], ports: [Vec<(String, Value)>; 2]) {
+        let objects = &self.state.objects;
+        self.scratch.breakpoint_hit.get_or_insert_with(|| {
+            let [inputs, outputs] =
+                ports.map(|ports| ports.into_iter().map(|(port, value)| (port, brief(objects, &value))).collect());
+            let owner = objects.parents[behavior.index as usize].unwrap_or(behavior.index);
+            let (instance, owner) = (objects.record(behavior.index).id.clone(), objects.record(owner).name.to_string());
+            BreakpointHit { graph: graph.clone(), node: node.clone(), instance, owner, inputs, outputs }
+        });
+    }
+}
+
 impl World {
     /// Records what goes on in a behavior or a state machine: for the instances at and below `object`, or else for all.
     pub fn watch(&mut self, graph: Option<Id>, object: Option<Id>) {
         if (&self.watch.graph, &self.watch.object) != (&graph, &object) {
-            self.behaviors.runner.programs.trace(&self.project, graph.clone());
-            self.behaviors.invalidate();
+            self.probe(Probes { traced: graph.clone(), ..self.behaviors.runner.programs.probes.clone() });
             self.watch = Watch { graph, object, seen_version: None };
         }
+    }
+
+    /// Has [`World::take_breakpoint_hit`] tell when a flow reaches one of these nodes.
+    pub fn set_breakpoints(&mut self, nodes: BTreeSet<Id>) {
+        self.probe(Probes { breakpoints: nodes, ..self.behaviors.runner.programs.probes.clone() });
+    }
+
+    fn probe(&mut self, probes: Probes) {
+        if probes != self.behaviors.runner.programs.probes {
+            self.behaviors.runner.programs.probe(&self.project, probes);
+            self.behaviors.invalidate();
+        }
+    }
+
+    /// The first since the last call.
+    pub fn take_breakpoint_hit(&mut self) -> Option<BreakpointHit> {
+        self.scratch.breakpoint_hit.take()
     }
 
     /// The behaviors at and below the watched object.
@@ -63,10 +108,7 @@ impl World {
                 *known = if passed.0 >= known.0 { passed } else { known };
             }
         }
-        let brief = |value: &Value| match value.weight() > MAX_TRACED_WEIGHT {
-            true => Value::from(value.to_string().trim_matches('"')),
-            false => self.state.objects.at_rest(value),
-        };
+        let brief = |value| brief(&self.state.objects, value);
         let machine = self.watch.graph.as_ref().and_then(|id| self.project.asset_of(&state_machine::TYPE, id));
         Trace {
             graph: self.watch.graph.clone(),

@@ -198,6 +198,10 @@ impl Physics {
         velocity.map_or((DVec2::ZERO, 0.0), |velocity| (velocity.linear, velocity.angular))
     }
 
+    pub fn has_body(&self, owner: u32) -> bool {
+        self.bodies.contains_key(&owner)
+    }
+
     pub(super) fn mass(&self, owner: u32) -> f64 {
         self.bodies.get(&owner).map_or(0.0, |body| self.rapier.bodies[body.rapier].mass().into())
     }

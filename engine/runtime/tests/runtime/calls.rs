@@ -46,7 +46,7 @@ fn a_formula_compiles_to_the_same_code_as_its_nodes() {
     let code = |source: &str| {
         let mut game = Builder::new("Test");
         let asset = game.behavior("Logic", &format!("up = on_update; m = move; up > m; {source}; r.result > m.dx"));
-        let program = pinwheel_logic::compile(&game.project, game.project.asset(&asset).unwrap(), None);
+        let program = pinwheel_logic::compile(&game.project, game.project.asset(&asset).unwrap(), &Default::default());
         let listing = format!("{program:?}");
         let is_arithmetic = |word: &&str| word.starts_with("0x") || ["Add", "Multiply", "Copy"].contains(word);
         Vec::from_iter(listing.split([' ', ',', '(', '[']).filter(is_arithmetic).map(str::to_owned))

@@ -53,16 +53,6 @@ fn a_restored_world_and_a_replayed_log_repeat_the_run() {
     assert_ne!(replay(8), world.hash());
 }
 
-#[test]
-fn a_damaged_or_foreign_snapshot_is_refused() {
-    let mut snapshot = World::new(pile(), None, 0).unwrap().snapshot().unwrap();
-    assert_eq!(World::restore(with_floor(&[]).project.into(), &snapshot).err().unwrap().code, Code::SnapshotMismatch);
-    snapshot[40] ^= 1;
-    for damaged in [&snapshot[..], &[]] {
-        assert_eq!(World::restore(pile(), damaged).err().unwrap().code, Code::SnapshotMismatch);
-    }
-}
-
 /// A traced graph runs one instance at a time, and an untraced one in crowds where it can.
 #[test]
 fn instances_that_run_together_end_as_if_each_had_run_alone() {

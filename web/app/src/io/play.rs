@@ -30,7 +30,7 @@ pub fn connect(ui: Ui, start: PlayStart) {
     };
     let (sender, mut requests) = unbounded();
     ui.io.socket.0.replace(Some(sender.clone()));
-    let start = PlayStart { saved_json: Some(savegame::to_json(&savegame::load(ui))), ..start };
+    let start = PlayStart { saved_json: Some(pinwheel_model::json_text(&savegame::load(ui))), ..start };
     ui.io.socket.send(PlayRequest { kind: Some(play_request::Kind::Start(start)) });
     wasm_bindgen_futures::spawn_local(async move {
         let polling = gamepad::poll(ui);

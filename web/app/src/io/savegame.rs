@@ -2,7 +2,7 @@
 
 use crate::ui::Ui;
 use pinwheel_editor::console::Notice;
-use pinwheel_model::{Code, Error, Id, SavedValues, parse_json};
+use pinwheel_model::{Code, Error, Id, SavedValues, json_text, parse_json};
 use web_sys::Storage;
 
 fn place(ui: Ui) -> Option<(Storage, String)> {
@@ -28,13 +28,9 @@ pub fn store(ui: Ui, json: &str) {
     }
 }
 
-pub fn to_json(values: &SavedValues) -> String {
-    serde_json::to_string(values).expect("values are plain data")
-}
-
 pub fn clear(ui: Ui, asset: Option<&Id>) {
     let mut kept = asset.map(|_| load(ui)).unwrap_or_default();
     kept.retain(|id, _| Some(id) != asset);
     ui.update(|editor| editor.console.notice = Some(Notice::plain("The next Play starts from the declared values.")));
-    store(ui, &to_json(&kept));
+    store(ui, &json_text(&kept));
 }

@@ -128,7 +128,7 @@ pub fn export(ui: Ui) {
     });
 }
 
-fn download(name: &str, bytes: &[u8]) -> Option<()> {
+pub fn download(name: &str, bytes: &[u8]) -> Option<()> {
     let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes))).ok()?;
     let (url, link) = (Url::create_object_url_with_blob(&blob).ok()?, dom::create::<HtmlAnchorElement>("a"));
     link.set_href(&url);

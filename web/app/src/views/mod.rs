@@ -16,6 +16,7 @@ mod projects;
 mod row_tools;
 mod shell;
 mod stage;
+mod time_bar;
 mod toolbar;
 mod waveform;
 mod widgets;

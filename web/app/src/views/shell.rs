@@ -30,6 +30,7 @@ pub fn shell(ui: Ui) -> View {
     let centre = tags::main().class("column centre").children((
         stage::tabs(ui),
         div().class("stage-row").children((stage::stage(ui), graph_preview::pane(ui))),
+        super::time_bar::time_bar(ui),
         divider(CONSOLE),
         console::panel(ui),
     ));

@@ -26,9 +26,28 @@ pub fn icon_button(picture: Icon, label: &str) -> HtmlButton {
 
 /// Greyed out, with the reason as its tooltip, whenever the command cannot run.
 pub fn command_button(ui: Ui, picture: Icon, label: &'static str, command: Command) -> HtmlButton {
-    let (checked, name) =
-        (command.clone(), command.shortcut().map_or(label.into(), |keys| format!("{label} ({})", dom::shortcut(keys))));
-    let refusal = ui.select(move |editor| editor.check(&checked).err().map(|error| error.message));
+    let refusal = ui.select(refusal_of(command.clone()));
+    refusable_button(ui, picture, label, command, refusal)
+}
+
+/// For a command that any frame of a game may allow or refuse.
+pub fn live_command_button(ui: Ui, picture: Icon, label: &'static str, command: Command) -> HtmlButton {
+    let refusal = ui.select_live(refusal_of(command.clone()));
+    refusable_button(ui, picture, label, command, refusal)
+}
+
+fn refusal_of(command: Command) -> impl Fn(&Editor) -> Option<String> {
+    move |editor| editor.check(&command).err().map(|error| error.message)
+}
+
+fn refusable_button(
+    ui: Ui,
+    picture: Icon,
+    label: &'static str,
+    command: Command,
+    refusal: ReadSignal<Option<String>>,
+) -> HtmlButton {
+    let name = command.shortcut().map_or(label.into(), |keys| format!("{label} ({})", dom::shortcut(keys)));
     button()
         .class("icon-button")
         .attr("aria-label", label)

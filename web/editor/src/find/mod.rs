@@ -9,6 +9,7 @@ use crate::icons::{self, *};
 use crate::library::ready_items;
 use crate::menus::{item, main_items};
 use crate::popup::MenuItem;
+use crate::run::TimeCommand;
 use crate::tabs::StageKind;
 use crate::{Command, Editor, Viewport, assets, shortcuts};
 use pinwheel_model::types::{ASSET_TYPES, behavior, collider, joint, rigidbody};
@@ -64,8 +65,13 @@ impl Editor {
                 item("Unparent", LuUnlink, Command::Unparent),
             ],
         };
-        let stop = self.run.is_some().then(|| item("Stop", LuSquare, Command::PlayOrStop));
-        let listed = stop.into_iter().chain(main_items()).chain(shortcuts::all().into_iter().filter_map(bound));
+        let of_run = [
+            item("Stop", LuSquare, Command::PlayOrStop),
+            item("Loop", LuRepeat, Command::Time(TimeCommand::ToggleLoop)),
+            item("Save as test", LuFlaskConical, Command::Time(TimeCommand::SaveAsTest)),
+        ];
+        let of_run = of_run.into_iter().filter(|_| self.run.is_some());
+        let listed = of_run.chain(main_items()).chain(shortcuts::all().into_iter().filter_map(bound));
         let ready = ready_items(Command::NewReady).map(|item| item.detail("New ready-made behavior"));
         listed.chain(of_stage).chain(attach).chain(new).chain(ready).collect()
     }

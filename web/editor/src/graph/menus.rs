@@ -82,8 +82,12 @@ impl Editor {
         let unplug = has_ports.then(|| disconnect("Disconnect", edges_of(scope, id)));
         let can_call = self.graph_kind() == Some(GraphKind::Behavior);
         let collapse = can_call.then(|| graph("Collapse to behavior", LuShrink, GraphCommand::Collapse));
+        let breakpoint = self.check_breakpoint().is_ok().then(|| {
+            let label = if self.has_breakpoints() { "Remove breakpoint" } else { "Add breakpoint" };
+            graph(label, LuCircleDot, GraphCommand::ToggleBreakpoint)
+        });
         sections([
-            open.into_iter().chain(rename).chain(unplug).collect(),
+            open.into_iter().chain(rename).chain(unplug).chain(breakpoint).collect(),
             std::iter::once(graph("Group", LuGroup, GraphCommand::Group)).chain(collapse).collect(),
             clipboard_items(),
         ])

@@ -1,6 +1,7 @@
 //! The graph editor. Layout is computed here, so hit tests need no DOM and views only paint.
 
 mod board;
+mod breakpoints;
 mod card;
 mod collapse;
 mod copying;
@@ -18,6 +19,7 @@ mod typing;
 mod wiring;
 
 pub use board::Placed;
+pub use breakpoints::Seen;
 pub use card::icon_of;
 pub(crate) use copying::CopiedNodes;
 pub use link::{Curve, Link};
@@ -43,6 +45,7 @@ pub(crate) struct Graphs {
     trail: Vec<Id>,
     typing: Option<Typing>,
     findings: problems::Findings,
+    breakpoints: std::collections::BTreeSet<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +61,7 @@ pub enum GraphCommand {
     },
     Group,
     Collapse,
+    ToggleBreakpoint,
     Tidy,
     MakeTransition(Id),
     /// Opens a graph that the staged one uses, with a way back.
@@ -133,6 +137,7 @@ impl Editor {
             GraphCommand::Tidy => {
                 require(self.graph().is_some_and(|scope| scope.graph.nodes().len() > 0), "Open a graph with nodes.")
             }
+            GraphCommand::ToggleBreakpoint => self.check_breakpoint(),
             _ => Ok(()),
         }
     }
@@ -144,6 +149,7 @@ impl Editor {
             GraphCommand::Group => self.group_selection(),
             GraphCommand::Collapse => self.collapse()?,
             GraphCommand::Tidy => self.tidy_graph(),
+            GraphCommand::ToggleBreakpoint => self.toggle_breakpoints(),
             GraphCommand::MakeTransition(from) => self.aim_transition(from),
             GraphCommand::Enter(asset) => self.enter_graph(&asset),
         }

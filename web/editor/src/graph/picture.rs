@@ -52,6 +52,9 @@ pub struct NodeMarks {
     /// What its outputs last carried, by row.
     pub values: Vec<(usize, Chip)>,
     pub presence: Option<Presence>,
+    pub has_breakpoint: bool,
+    /// Set while the run is held here.
+    pub seen: Option<super::Seen>,
 }
 
 /// Who is in a state.
@@ -110,6 +113,7 @@ impl Editor {
 
     pub fn graph_picture(&self) -> GraphPicture {
         let Some(scope) = self.graph() else { return GraphPicture::default() };
+        let seen = self.seen_at_breakpoint();
         let (board, cues) = (self.board(), &self.feedback.graph);
         let view = grown(self.viewport().visible(), CULLING_MARGIN);
         let mut nodes = Marking::<_, _, NodeMarks>::of(&board.nodes);
@@ -117,9 +121,11 @@ impl Editor {
         self.selection.iter().for_each(|id| nodes.mark(id, |marks| marks.is_selected = true));
         cues.state.iter().for_each(|id| nodes.mark(id, |marks| marks.is_target = true));
         cues.spliced.iter().for_each(|edge| links.mark(edge, |marks| marks.is_target = true));
+        seen.into_iter().for_each(|(id, seen)| nodes.mark(id, |marks| marks.seen = Some(seen)));
         if let Some(side) = &cues.port {
             nodes.mark(&side.port.node, |marks| marks.target_port = Some((side.port.port.clone(), side.is_output)));
         }
+        self.graphs.breakpoints.iter().for_each(|id| nodes.mark(id, |marks| marks.has_breakpoint = true));
         for (node, text) in self.node_problems() {
             nodes.mark(node, |marks| marks.error = marks.error.take().or(Some(text.into())));
         }

@@ -31,7 +31,7 @@ fn behavior_errors(project: &Project, asset: &Asset) -> Vec<Error> {
         .graph
         .nodes()
         .filter_map(|node| pinwheel_logic::formula_error(node).map(|error| error.at(format!("/nodes/{}", node.id))));
-    formulas.chain(pinwheel_logic::compile(project, asset, None).errors).collect()
+    formulas.chain(pinwheel_logic::compile(project, asset, &Default::default()).errors).collect()
 }
 
 impl Editor {

@@ -24,7 +24,7 @@ impl Editor {
     }
 
     fn takes_input(&self) -> bool {
-        self.is_game_listening() && self.run.as_ref().is_some_and(|run| !run.is_held)
+        self.is_game_listening() && self.run.as_ref().is_some_and(|run| !run.is_held && !run.time.is_looping())
     }
 
     /// Answers whether the game was told.

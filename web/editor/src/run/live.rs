@@ -2,11 +2,12 @@
 //! to the session, which owns the history. The stored project waits aside.
 
 use crate::Editor;
+use crate::console::Notice;
 use crate::graph::LiveGraph;
 use crate::history::History;
 use crate::tabs::{StageKind, Tab};
 use pinwheel_catalog::NODES;
-use pinwheel_model::{Edit, Id, Project, Result, RunChanges, RunState, Trace, parse_json};
+use pinwheel_model::{Edit, Id, Project, Result, RunChanges, RunState, Trace, json_text, parse_json};
 use pinwheel_proto::{Inspection, RunEdit, Watch, play_request, run_edit};
 
 /// In ticks: the scene view should move smoothly, and figures in panels should be readable.
@@ -40,8 +41,12 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn follow(&mut self, edits_json: &[String]) -> Result<()> {
-        for json in edits_json {
+    pub(super) fn follow(&mut self, inspection: &Inspection) -> Result<()> {
+        let kept = self.inverses.len().saturating_sub(inspection.document_edits_undone as usize);
+        for inverse in self.inverses.drain(kept..).rev() {
+            self.document.apply(&inverse, &NODES)?;
+        }
+        for json in &inspection.document_edits_json {
             self.inverses.push(self.document.apply(&parse_json(json.as_bytes())?, &NODES)?);
         }
         Ok(())
@@ -124,7 +129,12 @@ impl Editor {
     pub(super) fn follow_run(&mut self, inspection: Inspection) -> Result<()> {
         let Some(run) = &mut self.run else { return Ok(()) };
         let live = &mut run.live;
-        live.changes.follow(&inspection.document_edits_json)?;
+        live.changes.follow(&inspection)?;
+        if inspection.document_edits_undone > 0 {
+            live.is_copy_stale = true;
+            self.console.notice =
+                Some(Notice::plain("This is before your later edits. Playing on from here drops them."));
+        }
         live.is_copy_stale |= !inspection.document_edits_json.is_empty() || inspection.changes_json.is_some();
         if let Some(json) = inspection.changes_json {
             live.state = Some(parse_json::<RunChanges>(json.as_bytes())?.applied_to(live.state.take()));
@@ -161,11 +171,13 @@ impl Editor {
         if let Some(run) = &mut self.run {
             (run.live.previewed, run.live.can_undo, run.live.can_redo) = (None, true, false);
         }
-        self.send_edit(run_edit::Kind::EditJson(to_json(edit)));
+        self.send_edit(run_edit::Kind::EditJson(json_text(edit)));
     }
 
     /// Tells the session what the editor looks at, and where its gesture stands: one preview at a time, the newest.
     pub(crate) fn keep_session_posted(&mut self) {
+        self.send_seek_when_free();
+        let breakpoints = self.breakpoint_ids();
         let selected = self.selection.first().filter(|id| self.project.holder_of(id).is_some()).cloned();
         let graph =
             self.staged_asset().filter(|_| self.stage_kind() == StageKind::Graph).map(|asset| asset.id.to_string());
@@ -177,19 +189,16 @@ impl Editor {
             object_id: live.watched_object.as_ref().filter(|_| graph.is_some()).map(Id::to_string),
             graph_id: graph,
             physics: self.shows_physics,
+            breakpoints,
         };
         let watch = (std::mem::replace(&mut live.watch, watch.clone()) != watch).then_some(watch);
         if run.acknowledged >= live.last_edit && live.previewed.as_ref() != gesture {
             live.previewed = gesture.cloned();
-            let preview = to_json(gesture.unwrap_or(&Edit::batch([])));
+            let preview = json_text(gesture.unwrap_or(&Edit::batch([])));
             self.send_edit(run_edit::Kind::PreviewJson(preview));
         }
         watch.into_iter().for_each(|watch| self.send(play_request::Kind::Watch(watch)));
     }
-}
-
-fn to_json(edit: &Edit) -> String {
-    serde_json::to_string(edit).expect("an edit is plain data")
 }
 
 fn live_graph(Trace { graph, fired, values, states }: Trace) -> Option<LiveGraph> {

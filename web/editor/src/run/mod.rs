@@ -4,9 +4,11 @@ mod controls;
 mod live;
 mod player;
 mod scale;
+mod time;
 
 pub(crate) use live::Changes;
 pub use scale::GameScale;
+pub use time::{TimeBar, TimeCommand};
 
 use crate::console::{Level, Notice};
 use crate::tabs::Tab;
@@ -32,6 +34,9 @@ pub struct Run {
     keys: BTreeMap<Key, f64>,
     came_from: Tab,
     pub(crate) live: Live,
+    time: time::Time,
+    /// The breakpoint that the run is held at.
+    pub(crate) hit: Option<pinwheel_model::BreakpointHit>,
 }
 
 impl Run {
@@ -55,6 +60,7 @@ impl Editor {
             seed: if self.manual_clock { 0 } else { self.console.now_ms as u64 },
             clock: if self.manual_clock { Clock::Manual } else { Clock::Realtime }.into(),
             saved_json: None,
+            breakpoints: self.breakpoint_ids(),
         }));
         self.run = Some(Run {
             session: None,
@@ -68,6 +74,8 @@ impl Editor {
             keys: BTreeMap::new(),
             came_from: self.tab.clone(),
             live: self.set_project_aside(),
+            time: time::Time::default(),
+            hit: None,
         });
         self.console.notice = None;
         self.show_tab(Tab::Game);
@@ -88,6 +96,8 @@ impl Editor {
 
     pub(crate) fn toggle_hold(&mut self) {
         self.release_game_keys();
+        self.send_seek();
+        self.leave_breakpoint();
         let Some(run) = &mut self.run else { return };
         run.is_held ^= true;
         let request = play_request::Kind::Hold(run.is_held);
@@ -103,6 +113,7 @@ impl Editor {
         match reply.kind {
             Some(play_reply::Kind::Started(session)) => run.session = Some(session),
             Some(play_reply::Kind::Frame(frame)) => self.receive_frame(frame, now_ms),
+            Some(play_reply::Kind::ScenarioJson(json)) => self.save_scenario(json),
             Some(play_reply::Kind::Error(error)) if run.session.is_none() => self.fail(&from_wire(error)),
             Some(play_reply::Kind::Error(error)) => self.console.report(&from_wire(error)),
             None => {}
@@ -115,7 +126,7 @@ impl Editor {
         self.take_output(frame.console, frame.saved_json);
         frame.error.into_iter().for_each(|error| self.console.report(&from_wire(error)));
         if let Some((changes, inspection)) = self.last_run_changes.as_mut().zip(frame.inspection) {
-            changes.follow(&inspection.document_edits_json).unwrap_or_else(|error| self.console.report(&error));
+            changes.follow(&inspection).unwrap_or_else(|error| self.console.report(&error));
             self.offer_to_keep_changes();
         }
     }
@@ -137,12 +148,15 @@ impl Editor {
         let Some(run) = &mut self.run else { return };
         (run.tick, run.acknowledged) = (frame.tick, frame.acknowledged);
         run.mixer.follow(frame.tick, frame.held, frame.voices);
-        let shown =
-            run.decoder.decode(frame.draw.unwrap_or_default()).map(|list| match frame.held || self.manual_clock {
+        let shown = run.decoder.decode(frame.draw.unwrap_or_default()).map(|list| {
+            match frame.held || frame.jumped || self.manual_clock {
                 true => run.playback.cut_to(frame.tick, list),
                 false => run.playback.push(frame.tick, list, now_ms),
-            });
+            }
+        });
+        run.time.follow(frame.last_tick, frame.looped, frame.acknowledged);
         let inspected = frame.inspection.map_or(Ok(()), |inspection| self.follow_run(inspection));
+        let inspected = inspected.and(frame.breakpoint_json.map_or(Ok(()), |json| self.hold_at_breakpoint(&json)));
         match frame.error.map(from_wire).or(shown.and(inspected).err()) {
             Some(error) => self.fail(&error),
             None if frame.ended => self.stop(),

@@ -1,7 +1,7 @@
 use super::layer::{fill, flag, set};
 use crate::views::prelude::*;
 use crate::views::stage::placed;
-use pinwheel_editor::graph::{Card, Chip, Form, Look, NodeMarks, Pin, Placed, Presence, icon_of};
+use pinwheel_editor::graph::{Card, Chip, Form, Look, NodeMarks, Pin, Placed, Presence, Seen, icon_of};
 use std::rc::Rc;
 use web_sys::Element;
 
@@ -31,12 +31,14 @@ pub fn draw(element: &Element, old: Option<&NodeLook>, new: &NodeLook, is_far: b
         flag(element, "data-selected", marks.is_selected);
         flag(element, "data-target", marks.is_target);
         flag(element, "data-failed", marks.error.is_some());
+        flag(element, "data-breakpoint", marks.has_breakpoint);
+        flag(element, "data-held", marks.seen.is_some());
         let presence =
             marks.presence.map(|presence| if presence == Presence::Selected { "selected" } else { "others" });
         set(element, "data-current", presence);
     }
     let before = if has_new_face { &unmarked } else { old_marks };
-    if !is_far && (&marks.values, &marks.error) != (&before.values, &before.error) {
+    if !is_far && (&marks.values, &marks.error, &marks.seen) != (&before.values, &before.error, &before.seen) {
         element.last_element_child().inspect(|holder| fill(holder, notes(marks)));
     }
 }
@@ -119,5 +121,13 @@ fn notes(marks: &NodeMarks) -> View {
     };
     let error =
         marks.error.clone().map(|words| View::from(p().class("node-error").attr("role", "alert").children(words)));
-    (marks.values.iter().map(carried).collect::<Vec<_>>(), error).into()
+    (marks.values.iter().map(carried).collect::<Vec<_>>(), error, marks.seen.as_ref().map(seen)).into()
+}
+
+fn seen(Seen { title, ports }: &Seen) -> View {
+    let row = |(label, value, is_output): &(String, Chip, bool)| {
+        View::from(div().bool_attr("data-output", *is_output).children((text("name", label.clone()), chip(value))))
+    };
+    let heading = tags::strong().children((icon(icons::LuPause), text("name", title.clone())));
+    div().class("seen").attr("role", "status").children((heading, ports.iter().map(row).collect::<Vec<_>>())).into()
 }
