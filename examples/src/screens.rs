@@ -76,7 +76,7 @@ impl Builder {
     /// A panel with a heading over a shaded game. It must be placed in a container.
     pub(crate) fn dialog(&mut self, heading: &str, color: &str, height: i32) {
         self.attach("Shade", None, "");
-        self.put("Panel", None, [0, 0, 1], &format!("width:188 height:{height}"));
+        self.put("Panel", None, [0, 0, 1], &format!("width:204 height:{height}"));
         let style = |color| format!("fontSize:24 color:{color}");
         let shadow = self.label("Heading shadow", None, [1, 28 - height / 2], heading, &style("#1a1626"));
         self.label("Heading", Some(&shadow), [0, -3], heading, &style(color));
@@ -93,9 +93,15 @@ impl Builder {
         });
     }
 
-    /// Takes a heading, its colour and some lines.
-    pub(crate) fn title_screen(&mut self, words: [&str; 3]) {
+    /// Takes a heading, its colour and some lines. `cast` places figures around the panel.
+    pub(crate) fn title_screen(&mut self, words: [&str; 3], shade: f64, cast: &[(&str, [i32; 2], &str)]) {
         self.screen("Title screen", words, "Press Enter", "Start on Enter");
+        let screen = self.named("Title screen");
+        let first = self.project.asset(&screen).map(|screen| screen.objects.children(None)[0].clone());
+        self.tune(&first.expect("it was just made"), &format!("opacity:{shade}"));
+        self.fill(&screen, |game| {
+            cast.iter().for_each(|&(sprite, [x, y], overrides)| drop(game.put(sprite, None, [x, y, 3], overrides)));
+        });
     }
 
     pub(crate) fn end_screen(&mut self, name: &str, words: [&str; 3]) {

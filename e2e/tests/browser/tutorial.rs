@@ -102,11 +102,11 @@ async fn winning(user: &User) {
     user.add_behavior("Message", "New behavior").await;
     let centre = user.centre(".stage").await;
     user.add_node(centre + dvec2(-300.0, -200.0), "on update").await;
-    user.pull_node_from(&port("On update", "outputs", "out"), dvec2(180.0, -160.0), "branch").await;
-    user.pull_node_from(&port("Branch", "inputs", "condition"), dvec2(150.0, -40.0), "equals").await;
+    user.pull_node_from(&port("On update", "outputs", "out"), dvec2(20.0, -160.0), "branch").await;
+    user.pull_node_from(&port("Branch", "inputs", "condition"), dvec2(60.0, -40.0), "equals").await;
     user.fill("#field-b", "0").await;
-    user.pull_node_from(&port("Equals", "inputs", "a"), dvec2(-40.0, 40.0), "count").await;
-    user.pull_node_from(&port("Count", "inputs", "list"), dvec2(-160.0, 150.0), "objects with tag").await;
+    user.pull_node_from(&port("Equals", "inputs", "a"), dvec2(-60.0, 70.0), "count").await;
+    user.pull_node_from(&port("Count", "inputs", "list"), dvec2(-160.0, 170.0), "objects with tag").await;
     user.fill("#field-tag", "coin").await;
     user.add_node(centre + dvec2(100.0, 60.0), "properties").await;
     user.click("#field-objectType").await;

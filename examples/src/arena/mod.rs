@@ -152,7 +152,12 @@ fn add_actors(game: &mut Builder) {
 fn add_display(game: &mut Builder) {
     game.add_lettering();
     game.add_screen_parts();
-    game.title_screen(["Slime Siege", "#e5484d", "W A S D walk\nArrows or mouse shoot\nP pauses"]);
+    let cast = [
+        ("Robot picture", [-118, 40], "scale:4"),
+        ("Slime picture", [116, 72], "scale:4"),
+        ("Slime picture", [134, 10], "scale:2"),
+    ];
+    game.title_screen(["Slime Siege", "#e5484d", "W A S D walk\nArrows or mouse shoot\nP pauses"], 0.0, &cast);
     game.end_screen("Win screen", ["All clear!", "#6fce5a", "Score\nBest"]);
     game.end_screen("Lose screen", ["Slimed!", "#e5484d", "Score\nBest"]);
     game.container("Pause menu", "enabled:false", |game| {

@@ -144,7 +144,7 @@ fn add_actors(game: &mut Builder) {
         });
     }
     game.container("Pit", "", |game| {
-        game.attach("Sensor", None, "width:4000 height:64");
+        game.attach("Sensor", None, "width:1280 height:64");
         game.attach("Damage", None, "");
     });
 }
@@ -154,7 +154,8 @@ fn add_view(game: &mut Builder) {
     game.make(&pinwheel_model::types::camera::TYPE, "Camera", "zoom:2");
     game.add_lettering();
     game.add_screen_parts();
-    game.title_screen(["Fox Trot", "#f7893b", "← → run\nSpace jumps, hold to go higher\nReach the flag!"]);
+    let cast = [("Fox picture", [-118, 61], "scale:4"), ("Beetle picture", [124, 46], "scale:3 mirrorX:true")];
+    game.title_screen(["Fox Trot", "#f7893b", "← → run\nSpace jumps, hold to go higher\nReach the flag!"], 0.0, &cast);
     game.end_screen("Win screen", ["You win!", "#ffd24d", "Coins\nFalls\nCoins in all your games"]);
     game.container("Display", "", |game| {
         game.put("Panel", None, [-124, -76, 0], "width:62 height:18");

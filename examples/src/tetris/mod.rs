@@ -35,17 +35,35 @@ pub(crate) fn build() -> Example {
     game.tune(&phase, "scope:scene");
     add_flash(&mut game);
     logic::BEHAVIORS.into_iter().for_each(|(name, source)| drop(game.behavior(name, source)));
-    ["Rules", "Controls", "Landing", "Draw"].into_iter().for_each(|behavior| drop(game.attach(behavior, None, "")));
+    ["Rules", "Controls", "Landing", "Draw"]
+        .into_iter()
+        .for_each(|name| drop(game.put(name, None, [-170, -96, 0], "")));
 
     let camera = game.add_camera([0, 0]);
     game.attach("Camera follow", Some(&camera), "calmTime:0.15");
     game.add_screen_parts();
-    game.title_screen(["Tetris", "#7be8e0", "Fill rows to clear them.\nFour at once score most."]);
+    add_title(&mut game);
     game.end_screen("Game over screen", ["Game over", "#e5484d", "Score\nLines"]);
     ["Title screen", "Game over screen"].into_iter().for_each(|screen| drop(game.put(screen, None, [0, 0, 100], "")));
     add_panels(&mut game);
     add_well(&mut game);
     game.finish()
+}
+
+/// Large pieces lie around the panel.
+fn add_title(game: &mut Builder) {
+    let corners = [[-24, 58], [118, -30], [-150, -70], [-150, 66], [96, 66], [-152, -10], [70, -80]];
+    let mut blocks = Vec::new();
+    for ((color, rows), [left, top]) in PIECES.into_iter().zip(corners) {
+        let look = format!("enabled:true scale:2 color:{color}");
+        blocks.extend(cells(rows).map(|(x, y)| ([left + 16 * x, top + 16 * y], look.clone())));
+    }
+    let cast = Vec::from_iter(blocks.iter().map(|(at, look)| ("Block", *at, look.as_str())));
+    game.title_screen(["Tetris", "#7be8e0", "Fill rows to clear them.\nFour at once score most."], 1.0, &cast);
+}
+
+fn cells(rows: &str) -> impl Iterator<Item = (i32, i32)> {
+    (0..).zip(rows.split(' ')).flat_map(|(y, row)| row.match_indices('#').map(move |(x, _)| (x as i32, y)))
 }
 
 fn add_media(game: &mut Builder) {
@@ -78,8 +96,7 @@ fn piece((color, rows): (u32, &str)) -> Value {
     let struct_of = |fields: &[(&str, Value)]| {
         Value::from(Fields::from_iter(fields.iter().map(|(name, value)| ((*name).into(), value.clone()))))
     };
-    let cells = (0..).zip(rows.split(' ')).flat_map(|(y, row)| row.match_indices('#').map(move |(x, _)| (x as i32, y)));
-    let cells = cells.map(|(x, y)| struct_of(&[("x", x.into()), ("y", y.into())])).collect();
+    let cells = cells(rows).map(|(x, y)| struct_of(&[("x", x.into()), ("y", y.into())])).collect();
     struct_of(&[("color", Value::Color(color)), ("size", (rows.split(' ').count() as i32).into()), ("cells", cells)])
 }
 

@@ -5,6 +5,8 @@ use crate::input::Gesture;
 use crate::{Editor, Effect, Over, Pointer, console, words};
 use pinwheel_model::{Edit, Id, Result};
 
+const MAX_UNFOLDED_ROWS: usize = 60;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ObjectRow {
     pub name: String,
@@ -50,6 +52,15 @@ impl Editor {
             is_active: object.active,
             is_container_content: object.is_container_content,
         })
+    }
+
+    /// A long tree starts as an overview.
+    pub(crate) fn fold_if_long(&mut self) {
+        let stage = self.stage();
+        if stage.scene.objects.len() > MAX_UNFOLDED_ROWS {
+            let parents = stage.scene.objects.iter().filter_map(|object| object.parent);
+            self.folded_objects.extend(parents.map(|parent| stage.scene.objects[parent].id.clone()));
+        }
     }
 
     pub fn toggle_fold(&mut self, id: &Id) {

@@ -65,8 +65,24 @@ impl Editor {
     pub(crate) fn ensure_viewport(&mut self) {
         let is_new = self.staged_asset().is_some_and(|asset| !self.viewports.contains_key(&asset.id));
         if is_new && self.stage_size.min_element() > 0.0 {
-            self.fit_within(if self.stage_kind() == StageKind::Objects { 1.0 } else { f64::MAX });
+            match self.stage_kind() {
+                StageKind::Objects => self.frame_objects(),
+                _ => self.fit_within(f64::MAX),
+            }
             self.keep_groups_legible();
+        }
+    }
+
+    /// Things appear no larger than in the game. A level far larger than its camera's frame is shown from there.
+    fn frame_objects(&mut self) {
+        self.fold_if_long();
+        let camera = self.stage().list.camera;
+        let in_game = camera.or_else(|| self.stage_of(self.active_scene()).list.camera);
+        self.fit_within(in_game.map_or(1.0, |camera| f64::from(camera.zoom).max(1.0)));
+        let Some(camera) = camera else { return };
+        let zoom = f64::from(camera.zoom) * (self.stage_size / camera.size.as_dvec2()).min_element().min(1.0);
+        if self.viewport().zoom < zoom / 3.0 {
+            self.set_viewport(Viewport { centre: camera.centre.as_dvec2().round(), zoom, size: self.stage_size });
         }
     }
 

@@ -47,7 +47,8 @@ pub(super) fn name_the_sources(formula: &str) -> (String, Vec<(String, String)>)
         let is_shared =
             parts.iter().any(|(other, is_source)| *is_source && *other != path && last(other) == last(path));
         match label_and_port(path) {
-            (label, Some(_)) if is_shared => {
+            (label, Some("value" | "item")) => label.to_owned(),
+            (label, Some(port)) if is_shared || port == "down" => {
                 format!("{}{}{}", label.to_lowercase(), last(path)[..1].to_uppercase(), &last(path)[1..])
             }
             _ => last(path),

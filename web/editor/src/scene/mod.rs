@@ -2,6 +2,7 @@
 
 mod objects;
 mod physics;
+mod symbols;
 mod tools;
 mod view;
 

@@ -1,21 +1,14 @@
 use super::physics::is_sketched;
-use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT, Symbol};
+use crate::Editor;
+use crate::overlay::{Overlay, Pen, SYMBOL_HEIGHT};
 use crate::run::Run;
-use crate::{Editor, icons};
 use pinwheel_draw::{DrawList, Item};
-use pinwheel_geometry::{DVec2, Rect, dvec2};
-use pinwheel_model::{AssetType, types::particles};
+use pinwheel_geometry::{DVec2, Rect};
 use std::{collections::HashMap, sync::Arc};
 
-/// More than this on screen could not be told apart anyway. Objects that are outlined as selected always get theirs.
-const MAX_SYMBOLS: usize = 300;
 /// A larger selection gets one outline around all of it.
-const MAX_OUTLINED: usize = 500;
+pub(super) const MAX_OUTLINED: usize = 500;
 const MIN_GRID_PIXELS: f64 = 14.0;
-
-fn is_symbol(asset_type: &AssetType) -> bool {
-    asset_type.is(&particles::TYPE) || asset_type.schema.find("opacity").is_none()
-}
 
 impl Editor {
     pub(crate) fn scene_picture(&self, pixel_ratio: f64) -> DrawList {
@@ -49,46 +42,6 @@ impl Editor {
         DrawList { items: grid.chain(items).collect(), camera: None, seconds: running.seconds, ..*list }
     }
 
-    /// One that sits exactly on a drawn parent stands beside it, and those on one spot form a column.
-    pub(super) fn symbols(&self) -> Vec<Symbol> {
-        let (stage, viewport) = (self.stage(), self.viewport());
-        let (screen, mut columns, mut symbols) =
-            (Rect::centred(viewport.size / 2.0, viewport.size + 400.0), HashMap::new(), Vec::new());
-        for object in stage.scene.objects.iter().filter(|object| object.active && is_symbol(object.asset_type)) {
-            let is_selected = self.selection.contains(&object.id);
-            if symbols.len() >= MAX_SYMBOLS && !(is_selected && self.selection.len() <= MAX_OUTLINED) {
-                continue;
-            }
-            let (label, size) = self.symbol_label(&object.name);
-            let covered =
-                object.parent.filter(|&parent| stage.item(parent).is_some() && object.position.xy() == DVec2::ZERO);
-            let covered = covered.and_then(|parent| {
-                Rect::around(self.world_corners(&stage, parent)?.map(|corner| viewport.to_screen(corner)))
-            });
-            let spot = match covered {
-                Some(parent) if parent.max.x + size.x + 12.0 > viewport.size.x => {
-                    dvec2(parent.max.x.min(viewport.size.x) - size.x - 6.0, parent.max.y + 8.0)
-                }
-                Some(parent) => dvec2(parent.max.x + 12.0, parent.min.y),
-                None => viewport.to_screen(object.world.position) - SYMBOL_HEIGHT / 2.0,
-            };
-            if screen.contains(spot) {
-                let column = covered.map_or(spot, |parent| parent.max).round().to_array().map(|axis| axis as i64);
-                let row: &mut f64 = columns.entry(column).or_default();
-                let rect = Rect::new(spot.round() + dvec2(0.0, *row * (SYMBOL_HEIGHT + 2.0)), size);
-                *row += 1.0;
-                symbols.push(Symbol {
-                    id: object.id.clone(),
-                    rect,
-                    icon: icons::of_type(object.asset_type),
-                    label,
-                    is_selected,
-                });
-            }
-        }
-        symbols
-    }
-
     pub(crate) fn scene_overlay(&self) -> Overlay {
         let (stage, viewport) = (self.stage(), self.viewport());
         let on_screen = |corners: [DVec2; 4]| corners.map(|corner| viewport.to_screen(corner));
@@ -99,7 +52,7 @@ impl Editor {
                 .into_iter()
                 .for_each(|axis| overlay.line([origin - axis * 14.0, origin + axis * 14.0], Pen::Guide));
         }
-        for symbol in overlay.symbols.clone() {
+        for symbol in overlay.symbols.clone().into_iter().filter(|symbol| !symbol.label.is_empty()) {
             let parent = stage
                 .get(&symbol.id)
                 .and_then(|object| object.parent)

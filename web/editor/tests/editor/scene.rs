@@ -139,3 +139,22 @@ fn shortcuts_follow_the_letter_and_without_latin_letters_the_position() {
         assert_eq!(desk.places("Box") == [[0.0, 0.0]], undoes, "{key}");
     }
 }
+
+#[test]
+fn a_whole_game_opens_at_its_camera_folded_and_with_names_only_around_the_selection() {
+    let mut game = boxes(&[]);
+    game.project = pinwheel_examples::find("platformer").unwrap().project;
+    let mut desk = Desk::new(game);
+    assert_eq!((desk.viewport().centre.to_array(), desk.viewport().zoom), ([160.0, 102.0], 2.0));
+    assert!(desk.object_rows().len() < 20);
+    let names =
+        |desk: &Desk| Vec::from_iter(desk.overlay().symbols.into_iter().map(|it| it.label).filter(|it| !it.is_empty()));
+    assert_eq!(names(&desk), [""; 0]);
+
+    let fox = desk.object("Fox").id;
+    let icon = desk.overlay().symbols.into_iter().find(|symbol| symbol.id == fox).unwrap().rect.centre();
+    let from = desk.viewport().to_content(icon);
+    desk.one_step(|desk| desk.drag(from, from + 8.0));
+    assert_eq!(desk.places("Fox"), [[80.0, 160.0]]);
+    assert_eq!(names(&desk), ["Fox", "Fox shape", "Platformer movement", "Health"]);
+}
