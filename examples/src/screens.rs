@@ -100,7 +100,10 @@ impl Builder {
         let first = self.project.asset(&screen).map(|screen| screen.objects.children(None)[0].clone());
         self.tune(&first.expect("it was just made"), &format!("opacity:{shade}"));
         self.fill(&screen, |game| {
-            cast.iter().for_each(|&(sprite, [x, y], overrides)| drop(game.put(sprite, None, [x, y, 3], overrides)));
+            for &(sprite, [x, y], overrides) in cast {
+                let figure = game.put(sprite, None, [x, y, 3], overrides);
+                game.rename(&figure, "Figure");
+            }
         });
     }
 

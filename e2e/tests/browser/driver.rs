@@ -180,7 +180,7 @@ impl Window {
 
     pub async fn bounds(&self, target: &str) -> Rect {
         let script = format!(
-            "{{ const [it] = all({target:?}); if (it.closest('.scroll, .items, .list')) it.scrollIntoView({{ block: 'nearest' }}); it.getBoundingClientRect().toJSON() }}"
+            "{{ const [it] = all({target:?}); if (it.closest('.scroll, .items, .list, .tabs')) it.scrollIntoView({{ block: 'nearest' }}); it.getBoundingClientRect().toJSON() }}"
         );
         self.until(async || {
             let rect = self.eval(&script).await;

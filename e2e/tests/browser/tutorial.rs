@@ -108,13 +108,8 @@ async fn winning(user: &User) {
     user.pull_node_from(&port("Equals", "inputs", "a"), dvec2(-60.0, 70.0), "count").await;
     user.pull_node_from(&port("Count", "inputs", "list"), dvec2(-160.0, 170.0), "objects with tag").await;
     user.fill("#field-tag", "coin").await;
-    user.add_node(centre + dvec2(100.0, 60.0), "properties").await;
-    user.click("#field-objectType").await;
-    user.choose("Text").await;
-    user.pick(".field button|Property", "text").await;
-    user.click("#field-of-pick-text").await;
+    user.pull_node_from(&port("Branch", "outputs", "true"), dvec2(160.0, 40.0), "set text").await;
     user.fill("#field-of-port-text", "You win!").await;
-    user.wire("Branch", "true", "Properties", "in").await;
 
     user.click("button|Tidy graph").await;
     user.expect_texts(".counts", &["6 nodes · 5 links"]).await;

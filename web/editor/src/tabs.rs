@@ -1,5 +1,6 @@
 use crate::Editor;
 use crate::icons::{self, Icon};
+use pinwheel_model::types::camera;
 use pinwheel_model::types::{Content, container, scene};
 use pinwheel_model::{Asset, Id};
 
@@ -69,7 +70,12 @@ impl Editor {
     pub fn stage_hint(&self) -> Option<&'static str> {
         match (self.stage_kind(), self.staged_asset()) {
             (StageKind::Objects, None) => Some("The project has no scene. Press + in Assets to make one."),
-            (StageKind::Objects, Some(holder)) if holder.objects.is_empty() => {
+            (StageKind::Objects, Some(holder))
+                if holder
+                    .objects
+                    .all()
+                    .all(|object| self.project.asset_of(&camera::TYPE, &object.asset_id).is_some()) =>
+            {
                 Some("Drop an image on the window, or press + in Assets. Then drag the asset here.")
             }
             (StageKind::Graph, _) => self.graph_hint(),

@@ -25,7 +25,7 @@ pub(super) static NODES: &[NodeDef] = &[
     node!("spawn", "Spawn", Actions, "Places an asset in the running scene. Its behaviors start with the next tick.",
         [IN, Port::reference("asset", ValueKind::Asset), X, Y, Port::number("z"), Port::object("parent")] -> [OUT, Port::object("object")];
         Body::Action(spawn)),
-    node!("destroy", "Destroy", Actions, "Removes an object and everything below it.",
+    node!("destroy", "Destroy", Actions, "Removes an object and everything below it. A spawned container goes with the last thing in it.",
         [IN, TARGET] -> [OUT]; Body::Action(|call| on_target(call, |call, target| call.host.destroy(target)))),
     node!("emit", "Emit", Actions, "Restarts a particle source, or all those below an object, and switches Emitting on.",
         [IN, TARGET] -> [OUT];

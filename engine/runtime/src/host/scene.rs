@@ -46,13 +46,16 @@ impl<'a> Context<'a> {
     fn fresh_id(&mut self) -> Id {
         loop {
             self.state.spawns += 1;
-            let id = Id::from(format!("spawn-{}", self.state.spawns));
+            let id = Id::from(format!("{SPAWNED}{}", self.state.spawns));
             if self.project.place(&id).is_none() {
                 return id;
             }
         }
     }
 }
+
+/// How the id of a spawned object begins.
+const SPAWNED: &str = "spawn-";
 
 impl Scene for Context<'_> {
     fn is_alive(&self, object: Handle) -> bool {
@@ -106,8 +109,21 @@ impl Scene for Context<'_> {
         Ok(self.state.objects.handle(spawned[0]))
     }
 
+    /// The usual prefab is one sprite with behaviors under it, whose Destroy would leave the spawned container behind.
     fn destroy(&mut self, object: Handle) {
-        self.state.objects.doom(object.index);
+        let (objects, mut doomed) = (&mut self.state.objects, object.index);
+        while let Some(parent) = objects.parents[doomed as usize] {
+            let (own, above) = (objects.record(doomed), objects.record(parent));
+            let is_spawned_content = own.id.starts_with(SPAWNED)
+                && own.id.strip_prefix(&*above.id).is_some_and(|path| path.starts_with(['~', '/']));
+            let is_last =
+                || above.children.iter().all(|&child| child == doomed || !objects.is_alive(objects.handle(child)));
+            if !(is_spawned_content && is_last()) {
+                break;
+            }
+            doomed = parent;
+        }
+        objects.doom(doomed);
     }
 
     fn emit(&mut self, object: Handle) -> bool {

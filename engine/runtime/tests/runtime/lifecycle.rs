@@ -194,3 +194,29 @@ fn a_graph_can_let_another_behavior_run_in_the_middle_of_a_pause() {
     tap(&mut world, "Space");
     assert_eq!(heard(&mut world, 2), "awake");
 }
+
+#[test]
+fn a_spawned_container_goes_with_the_last_of_its_content_and_a_placed_one_stays() {
+    use pinwheel_model::types::{container, sprite};
+    let mut game = Builder::new("Prefab");
+    game.make(&sprite::TYPE, "Rock", "");
+    let (scene, prefab) = (game.holder.clone(), game.make(&container::TYPE, "Prefab", ""));
+    game.holder = prefab;
+    for seconds in [0.1, 0.2] {
+        let rock = game.attach("Rock", None, "");
+        game.attach("Lifetime", Some(&rock), &format!("seconds:{seconds}"));
+    }
+    game.holder = scene;
+    game.attach("Prefab", None, "");
+    script(
+        &mut game,
+        None,
+        "on_start > spawn asset:@Prefab; on_key_down > log message<(count list<(objects_of_asset asset:@Prefab))",
+    );
+    let mut world = start(game);
+    for left in ["2", "1"] {
+        step(&mut world, 9);
+        tap(&mut world, "Space");
+        assert_eq!(heard(&mut world, 1), left);
+    }
+}

@@ -12,8 +12,16 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{ResizeObserver, WheelEvent};
 
 pub fn tabs(ui: Ui) -> View {
-    let list =
-        div().class("tabs").attr("role", "tablist").children(each(ui.select(Editor::tabs), move |key| tab(ui, key)));
+    let shown = ui.select(|editor| editor.tab().clone());
+    create_effect(move || {
+        shown.track();
+        wasm_bindgen_futures::spawn_local(async { reveal_shown_tab() });
+    });
+    let scroll_sideways = |event: WheelEvent| {
+        dom::find(".tabs").inspect(|tabs| tabs.set_scroll_left(tabs.scroll_left() + dom::wheel_pixels(&event) as i32));
+    };
+    let list = div().class("tabs").attr("role", "tablist").on(on::wheel, scroll_sideways);
+    let list = list.children(each(ui.select(Editor::tabs), move |key| tab(ui, key)));
     div()
         .class("tab-row")
         .children((
@@ -21,6 +29,14 @@ pub fn tabs(ui: Ui) -> View {
             div().class("tools").children(show(ui.select(Editor::stage_kind), move |kind| tools(ui, kind))),
         ))
         .into()
+}
+
+fn reveal_shown_tab() {
+    let Some((list, tab)) = dom::find(".tabs").zip(dom::find(".tab:has([aria-selected=true])")) else { return };
+    let (room, tab) = (dom::bounds(&list), dom::bounds(&tab));
+    list.set_scroll_left(
+        list.scroll_left() + (tab.max.x - room.max.x).max(0.0).min(tab.min.x - room.min.x).ceil() as i32,
+    );
 }
 
 fn tab(ui: Ui, tab: Tab) -> View {

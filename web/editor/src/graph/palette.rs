@@ -33,13 +33,26 @@ impl NewNode {
         Node { id: "".into(), spec: self.spec, x: 0.0, y: 0.0, values: self.values.clone(), variables: Vec::new() }
     }
 
-    /// Its first port that could take the wire.
+    /// Of its ports that could take the wire, the one of the same name, or else the first.
     fn counterpart(&self, scope: Scope, wire: &PortSide) -> Option<String> {
-        let ports = scope.ports(&self.unplaced());
+        let mut ports = scope.ports(&self.unplaced());
+        // Properties shows its flow only once it sets something or is wired into one.
+        if self.spec.offers.is_some() && self.values.is_empty() {
+            (ports.inputs, ports.outputs) = (self.spec.inputs.to_vec(), self.spec.outputs.to_vec());
+        }
         let facing = if wire.is_output { ports.inputs } else { ports.outputs };
-        facing.into_iter().find(|port| wire.takes(port.kind)).map(|port| port.name.into_owned())
+        let fitting = facing.into_iter().filter(|port| wire.takes(port.kind));
+        let nearest = fitting.min_by_key(|port| port.bare_name() != wire.port.port.trim_start_matches('$'));
+        nearest.map(|port| port.name.into_owned())
     }
 }
+
+/// The properties that get a Get and a Set of their own in the palette, by the Type that has them.
+const COMMON_PROPERTIES: [(&str, &[&str]); 3] = [
+    ("text", &["text"]),
+    ("sprite", &["color", "opacity", "texture", "width", "height"]),
+    ("any", &["enabled", "rotation", "scale", "mirrorX"]),
+];
 
 struct Entry {
     node: NewNode,
@@ -75,6 +88,15 @@ fn shortcuts(scope: Scope, staged: &Asset) -> Vec<Entry> {
             add("variables", &[from.clone(), picks.clone()], format!("Get {name}"), &source.name, help("Reads"));
             add("variables", &[from.clone(), picks, sets], format!("Set {name}"), &source.name, help("Writes"));
         }
+    }
+    for (object_type, name) in
+        COMMON_PROPERTIES.iter().flat_map(|(of, names)| names.iter().map(move |name| (*of, *name)))
+    {
+        let [picks, sets] = [PICKS, SETS].map(|key| (key, Value::from(vec![name.into()])));
+        let (of, name) = (("objectType", object_type.into()), words::spaced(name));
+        let help = |verb| format!("{verb} this property of the owner, or of another object.");
+        add("properties", &[of.clone(), picks.clone()], format!("Get {name}"), "Properties", help("Reads"));
+        add("properties", &[of, picks, sets], format!("Set {name}"), "Properties", help("Writes"));
     }
     let can_be_called =
         |asset: &&Asset| asset.id != staged.id && asset.graph.nodes().any(|node| node.spec.id == "start");

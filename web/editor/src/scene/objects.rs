@@ -47,7 +47,14 @@ impl Editor {
 
     pub(crate) fn create_container(&mut self) -> Result<()> {
         let (asset, placement) = (self.ids.fresh(), self.ids.fresh());
-        let name = words::unique_name("Container", self.project.assets_of(&container::TYPE).map(|asset| &*asset.name));
+        let base = match &self.selected_objects()[..] {
+            [only] => self.project.object(only).map(|object| format!("{} container", object.name)),
+            _ => None,
+        };
+        let name = words::unique_name(
+            base.as_deref().unwrap_or("Container"),
+            self.project.assets_of(&container::TYPE).map(|asset| &*asset.name),
+        );
         if self.perform(self.project.create_container(
             self.require_holder()?,
             &self.selection,

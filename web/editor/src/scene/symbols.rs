@@ -37,7 +37,7 @@ impl Editor {
             _ => index,
         });
         let screen = Rect::centred(viewport.size / 2.0, viewport.size + 400.0);
-        let (mut columns, mut symbols) = (HashMap::new(), Vec::new());
+        let (mut columns, mut symbols) = (HashMap::new(), Vec::<Symbol>::new());
         for object in all() {
             let is_selected = self.selection.contains(&object.id);
             let is_attached = family.is_some() && object.parent == family && !stands_alone(object);
@@ -55,7 +55,11 @@ impl Editor {
             }
             if screen.contains(spot) {
                 let below: &mut f64 = columns.entry(column.round().to_array().map(|axis| axis as i64)).or_default();
-                let rect = Rect::new(spot.round() + dvec2(0.0, *below), size);
+                let mut rect = Rect::new(spot.round() + dvec2(0.0, *below), size);
+                while let Some(other) = symbols.iter().filter(|_| !is_crowded).find(|other| other.rect.overlaps(&rect))
+                {
+                    rect = Rect::new(dvec2(rect.min.x, other.rect.max.y + 2.0), size);
+                }
                 *below += SYMBOL_HEIGHT + 2.0;
                 symbols.push(Symbol {
                     id: object.id.clone(),

@@ -56,10 +56,10 @@ fn a_placement_pastes_as_a_placement_but_never_into_its_own_container() {
     let mut desk = Desk::new(boxes(&[("Box", [0.0, 0.0])]));
     desk.press("Ctrl+a");
     desk.press("Ctrl+g");
-    copy(&mut desk, &["Container"]);
+    copy(&mut desk, &["Box container"]);
     desk.one_step(paste);
     assert_eq!(desk.objects().iter().filter(|object| object.is_container_content).count(), 2);
-    desk.open("Container");
+    desk.open("Box container");
     desk.no_step(paste);
     assert!(desk.notice().contains("inside itself"));
 }

@@ -206,3 +206,16 @@ fn a_loose_node_dropped_on_a_wire_that_it_fits_is_spliced_in() {
     desk.one_step(|desk| desk.drag(desk.handle("log"), desk.middle_of("abs.result > wait.seconds")));
     assert_eq!(desk.wires(), wires, "a node that is wired is only moved");
 }
+
+#[test]
+fn a_node_pulled_from_a_port_joins_by_the_same_name_and_a_flow_can_lead_to_properties() {
+    let mut desk = logic(&[("go", "on_start", [0, 0]), ("put", "set_position", [600, 0])], &[]);
+    let pulls = [("put.y", false, "get position"), ("go.out", true, "properties"), ("put.out", true, "set text")];
+    for ((port, is_output, query), y) in pulls.into_iter().zip([200.0, 400.0, 600.0]) {
+        desk.drag(if is_output { desk.output(port) } else { desk.input(port) }, [300.0, y]);
+        desk.search(query);
+        desk.one_step(|desk| desk.choose(None));
+    }
+    assert_eq!(desk.wires(), ["[get_position].y > put.y", "go.out > [properties].in", "put.out > [properties].in"]);
+    assert_eq!(desk.labels(&desk.selected_ids()[0], false), ["", "target", "text"]);
+}
