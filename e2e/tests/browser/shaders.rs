@@ -114,6 +114,8 @@ async fn new_particles_are_scrubbed_in_their_tab_placed_and_played() {
         pictures.push(picture(!to_the_end).await);
     }
     assert!(pictures[1] == pictures[3], "the same time shows the same picture");
+    let (stage, output) = (user.bounds(".stage").await, user.bounds(&node("Output")).await);
+    assert!(stage.contains(output.max), "the graph is framed beside its preview");
     user.keep_screenshot("tab").await;
     user.click(".graph-preview button|Run").await;
     user.expect("all('.clock output')[0].textContent !== '2.97 s'", true).await;

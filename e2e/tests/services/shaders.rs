@@ -2,8 +2,10 @@ use crate::fixtures::{refusal, shader_graph};
 use crate::lifecycle::check_reflection_and_shutdown;
 use crate::stores::Store;
 use pinwheel_e2e::{Process, Studio};
+use pinwheel_examples::Builder;
 use pinwheel_kit::client;
 use pinwheel_model::Code;
+use pinwheel_model::types::{camera, particles, shader, sprite};
 use pinwheel_proto::{CompileRequest, CompileResponse};
 use serde_json::json;
 
@@ -68,6 +70,25 @@ async fn both_kinds_of_graph_give_glsl_and_a_preview() {
     for (route, graph, code) in refused {
         assert_eq!(post(route.into(), graph).await.json::<serde_json::Value>().await.unwrap()["code"], code, "{route}");
     }
+}
+
+#[test]
+fn a_headless_capture_draws_shaders_and_particles_at_its_tick() {
+    let (mut game, folder) = (Builder::new("Test"), tempfile::tempdir().unwrap());
+    game.object(&camera::TYPE, "Camera", None, [320.0, 180.0], &[]);
+    let mut graph = game.graph(&shader::TYPE, "Dawn");
+    graph.write("o = output; t = time; t.seconds > o.color");
+    let worn = [("shader", (&graph.asset).into())];
+    game.object(&sprite::TYPE, "Sky", None, [0.0; 2], &worn);
+    let mut graph = game.graph(&particles::TYPE, "Jet");
+    graph.write("o = output y:100 color:#00ff00; v = start_velocity angle:0 speed:500; v.x > o.x");
+    let jet = graph.asset;
+    game.place(&jet, None, [0.0; 2]);
+    std::fs::write(folder.path().join("game.json"), game.project.to_json()).unwrap();
+    crate::commands::json_from(folder.path(), "run game.json --frames 12 --capture frame.png");
+    let frame = image::open(folder.path().join("frame.png")).unwrap().into_rgb8();
+    let pixels = [(5, 5), (100, 100), (110, 100)].map(|(x, y)| frame.get_pixel(x, y).0);
+    assert_eq!(pixels, [[51; 3], [0, 255, 0], frame.get_pixel(600, 300).0]);
 }
 
 /// Returns a fingerprint that is now in the cache.

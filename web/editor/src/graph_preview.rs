@@ -21,6 +21,8 @@ pub(crate) struct GraphPreviews {
     subject: Option<Id>,
     /// Whose picture was last drawn with its clock running, and when.
     last_frame: Option<(Id, f64)>,
+    /// A document that was first framed just before the preview came or went, and so resized the stage.
+    pub framed_too_early: Option<Id>,
 }
 
 #[derive(Clone, Default)]
@@ -185,7 +187,7 @@ impl Editor {
             let (mut list, size) = shown.unwrap_or_else(|| draw("", Subject::TestImage));
             let fit = side * SUBJECT_SHARE / size.max_element().max(1.0);
             // Whole steps keep the pixels of pixel art equal.
-            let zoom = if fit >= 2.0 { fit.floor() } else { fit };
+            let zoom = if fit >= 2.0 && list.items[0].look.nearest { fit.floor() } else { fit };
             list.items.splice(0..0, checkers(side / zoom));
             (list, zoom)
         };
@@ -197,6 +199,12 @@ impl Editor {
     /// The clock of a preview that is out of sight stands still.
     pub(crate) fn leave_graph_preview(&mut self) {
         self.graph_previews.last_frame = None;
+    }
+
+    pub(crate) fn note_coming_resize(&mut self, had_preview: bool) {
+        let is_coming = had_preview != self.previewed_asset().is_some();
+        let unseen = self.staged_asset().filter(|asset| is_coming && !self.viewports.contains_key(&asset.id));
+        self.graph_previews.framed_too_early = unseen.map(|asset| asset.id.clone());
     }
 
     pub fn toggle_preview_hold(&mut self) {

@@ -90,7 +90,9 @@ impl Editor {
         self.commit();
         self.release_game_keys();
         self.leave_graph_preview();
+        let had_preview = self.previewed_asset().is_some();
         self.tab = tab;
+        self.note_coming_resize(had_preview);
         self.drop_hidden_selection();
         self.ensure_viewport();
     }

@@ -58,6 +58,7 @@ impl Editor {
 
     pub fn resize_stage(&mut self, size: DVec2) {
         self.stage_size = size;
+        self.graph_previews.framed_too_early.take().map(|id| self.viewports.remove(&id));
         self.ensure_viewport();
     }
 

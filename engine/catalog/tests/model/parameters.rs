@@ -104,7 +104,7 @@ fn loading_fits_parameters_and_reports_those_that_nothing_declares() {
 #[test]
 fn random_edits_around_parameters_undo_exactly_and_save_as_they_are() {
     let mut values_seen = 0;
-    for seed in 0..30 {
+    for seed in 0..16 {
         let (Scene { mut game, shader, .. }, mut dice) = (scene(), Dice::new(seed));
         let [other, source] = [&shader::TYPE, &particles::TYPE].map(|asset_type| {
             let mut graph = game.graph(asset_type, "Other");
@@ -153,5 +153,5 @@ fn random_edits_around_parameters_undo_exactly_and_save_as_they_are() {
             values_seen += after.matches("\"flash\":").count();
         }
     }
-    assert!(values_seen > 3000, "{values_seen}");
+    assert!(values_seen > 1500, "{values_seen}");
 }

@@ -22,15 +22,15 @@ const fn color(name: &'static str, inline: Kind) -> Port {
 pub(super) static COMMON: &[NodeDef] = common_nodes!(Number, Number, "$parameter");
 
 pub(super) static NODES: &[NodeDef] = &[
-    node!("age", "Age", Input, "How far the particle is through its life, from 0 to 1.",
+    node!("age", "Age", Values, "How far the particle is through its life, from 0 to 1.",
         [] -> [Port::number("age")]; ["saturate(age / source.lifetime)"]),
-    node!("age_seconds", "Age in seconds", Input, "How long ago the particle was born.",
+    node!("age_seconds", "Age in seconds", Values, "How long ago the particle was born.",
         [] -> [Port::number("seconds")]; ["age"]),
-    node!("time", "Time", Input, "The seconds since the source started, the same for all its particles.",
+    node!("time", "Time", Values, "The seconds since the source started, the same for all its particles.",
         [] -> [Port::number("seconds")]; ["source.seconds"]),
-    node!("index", "Index", Input, "0 for the source's first particle, 1 for the next, and so on.",
+    node!("index", "Index", Values, "0 for the source's first particle, 1 for the next, and so on.",
         [] -> [Port::number("index")]; ["f32(index)"]),
-    node!("random", "Random", Input, "A number that each particle draws once. Each Random node draws its own.",
+    node!("random", "Random", Math, "A number that each particle draws once. Each Random node draws its own.",
         [number("min", 0.0), number("max", 1.0)] -> [RESULT];
         ["mix($min, $max, chance(index, hash(source.seed + $ordinal)))"], helpers: &[HASH]),
     node!("start_velocity", "Start velocity", Physics, "How far a steady speed has carried the particle. An angle of 0 is right, and -90 up.",

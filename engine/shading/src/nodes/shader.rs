@@ -57,7 +57,7 @@ pub(super) static NODES: &[NodeDef] = &[
     node!("noise", "Noise", Texture, "Smooth random clouds from 0 to 1, with scale of them across. With no wire, u and v are the pixel's own.",
         [U, V, Port::number_or("scale", 8.0)] -> [Port::number("result")];
         ["noise(vec2($u, $v) * $scale)"], helpers: &[HASH, NOISE]),
-    node!(TIME_NODE, "Time", Input, "The seconds of game time, which stand still in a pause.",
+    node!(TIME_NODE, "Time", Values, "The seconds of game time, which stand still in a pause.",
         [] -> [Port::number("seconds")]; ["wearer.seconds"]),
     node!("luminance", "Luminance", Math, "How bright a colour looks, from 0 to 1.",
         [Port::inline("color", PortKind::Color, Kind::Color { default: 0 })] -> [Port::number("result")];

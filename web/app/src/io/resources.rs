@@ -15,6 +15,8 @@ pub struct Resources {
     requested_files: BTreeSet<(FileKind, String)>,
     /// The fingerprint last asked for, by shader.
     fingerprints: BTreeMap<Id, String>,
+    /// The content version for which no fingerprint is missing.
+    fingerprinted: Option<u64>,
     /// What failed because a service was away.
     postponed_files: Vec<(FileKind, String)>,
     postponed_shaders: Vec<Id>,
@@ -25,6 +27,7 @@ pub struct Resources {
 pub fn load_anew(ui: Ui) {
     ui.io.resources.borrow_mut().requested_files.clear();
     ui.io.resources.borrow_mut().fingerprints.clear();
+    ui.io.resources.borrow_mut().fingerprinted = None;
     follow_project(ui);
 }
 
@@ -40,6 +43,9 @@ pub fn follow_project(ui: Ui) {
                 spawn_local(load_file(ui, file));
             }
         }
+        if resources.fingerprinted.replace(editor.content_version()) == Some(editor.content_version()) {
+            return;
+        }
         for asset in editor.project().assets().filter(|asset| asset.asset_type.declares_parameters()) {
             let fingerprint = pinwheel_shading::fingerprint(asset.asset_type, &asset.graph);
             if resources.fingerprints.insert(asset.id.clone(), fingerprint.clone()).as_ref() != Some(&fingerprint) {
@@ -51,12 +57,13 @@ pub fn follow_project(ui: Ui) {
 
 pub fn retry(ui: Ui, down: &[String]) {
     let is_up = |service: &str| !down.iter().any(|name| name == service || name == "gateway");
-    let Resources { requested_files, fingerprints, postponed_files, postponed_shaders, .. } =
+    let Resources { requested_files, fingerprints, fingerprinted, postponed_files, postponed_shaders, .. } =
         &mut *ui.io.resources.borrow_mut();
     let files = postponed_files.extract_if(.., |_| is_up("assets")).filter(|file| requested_files.remove(file)).count();
     let shaders =
         postponed_shaders.extract_if(.., |_| is_up("shaders")).filter_map(|id| fingerprints.remove(&id)).count();
     if files + shaders > 0 {
+        *fingerprinted = None;
         ui.update(|_| ());
     }
 }

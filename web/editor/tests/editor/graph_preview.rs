@@ -30,6 +30,9 @@ fn parameters_are_rows_under_the_shader_that_reset_and_apply() {
     let expected = ["Shader=Flash", "Shader/flash=0.25", "Shader/tint=#ffffff", "Shader/mask=None", "spread=0"];
     assert!(desk.section("Properties").ends_with(&expected.map(String::from)), "{:?}", desk.section("Properties"));
 
+    desk.select_asset("Flash");
+    assert!(desk.section("Properties").is_empty(), "a shader does not wear itself");
+
     let flags = |desk: &Desk| (desk.state("Shader/flash").deviates, desk.state("Shader/flash").can_apply);
     for (name, can_apply) in [("Guest", false), ("Hero", true)] {
         desk.select_named(&[name]);
@@ -98,6 +101,18 @@ fn a_preview_takes_the_same_time_at_any_refresh_rate_and_stands_while_held_or_hi
             assert_eq!(at(&mut desk, 9.2), 0.0);
         }
     }
+}
+
+#[test]
+fn a_graph_is_first_framed_for_the_room_that_its_preview_leaves() {
+    let mut desk = studio();
+    desk.open("Flash");
+    desk.resize_stage([400.0, 600.0].into());
+    let first = desk.viewport();
+    desk.run_command(pinwheel_editor::Command::Fit);
+    assert_eq!(desk.viewport(), first);
+    desk.resize_stage([300.0, 600.0].into());
+    assert_eq!(desk.viewport().zoom, first.zoom);
 }
 
 #[test]
