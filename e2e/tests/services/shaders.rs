@@ -84,8 +84,11 @@ fn a_headless_capture_draws_shaders_and_particles_at_its_tick() {
     graph.write("o = output y:100 color:#00ff00; v = start_velocity angle:0 speed:500; v.x > o.x");
     let jet = graph.asset;
     game.place(&jet, None, [0.0; 2]);
+    game.graph(&shader::TYPE, "Empty");
     std::fs::write(folder.path().join("game.json"), game.project.to_json()).unwrap();
-    crate::commands::json_from(folder.path(), "run game.json --frames 12 --capture frame.png");
+    let mut command = pinwheel_e2e::pinwheel(&["run", "game.json", "--frames", "12", "--capture", "frame.png"]);
+    let warnings = String::from_utf8(command.current_dir(folder.path()).output().unwrap().stderr).unwrap();
+    assert!(warnings.contains("Empty does not compile. The graph has no Output node."), "{warnings}");
     let frame = image::open(folder.path().join("frame.png")).unwrap().into_rgb8();
     let pixels = [(5, 5), (100, 100), (110, 100)].map(|(x, y)| frame.get_pixel(x, y).0);
     assert_eq!(pixels, [[51; 3], [0, 255, 0], frame.get_pixel(600, 300).0]);

@@ -38,6 +38,14 @@ impl Game {
                 Err(error) => game.warnings.push(error),
             }
         }
+        for asset in game.project.assets().filter(|asset| asset.asset_type.declares_parameters()) {
+            let errors = pinwheel_shading::compile(asset.asset_type, &asset.graph).err().into_iter().flatten();
+            let told = |error: Error| Error {
+                message: format!("{} does not compile. {}", asset.name, error.message),
+                ..error
+            };
+            game.warnings.extend(errors.map(|error| told(error).within(format_args!("/assets/{}", asset.id))));
+        }
         Ok(game)
     }
 
