@@ -1,5 +1,6 @@
 //! The editor in Chromium, driven by real pointer and key input and checked by its pixels.
 
+mod animations;
 mod assets;
 mod containers;
 mod controls;

@@ -57,7 +57,9 @@ pub(super) fn of_settings(project: &Project, node: &Node) -> Option<Chip> {
             }
             Kind::Boolean { .. } => is_changed.then(|| Chip::plain(setting.label)),
             Kind::Number { .. } => is_changed.then(|| Chip::plain(&format!("{} {}", setting.label, chip.text))),
-            Kind::Reference(_) | Kind::Layers => is_changed.then_some(chip),
+            Kind::Reference(_) | Kind::Layers | Kind::Text { default: "", multiline: false } => {
+                is_changed.then_some(chip)
+            }
             Kind::Choice(_) => (index == 0 || is_changed).then_some(chip),
             _ => Some(chip),
         }

@@ -63,7 +63,12 @@ pub fn value(project: &Project, kind: Kind, value: &Value) -> String {
     match (kind, value) {
         (_, Value::Live(handle)) => format!("Object {handle}"),
         (Kind::Color { .. }, _) => format!("#{:06x}", value.color()),
-        (Kind::Choice(_), _) => title(value.text()),
+        (Kind::Choice(_), _) => match value.text() {
+            "onceHold" => "Once (hold)".into(),
+            "onceReset" => "Once (reset)".into(),
+            "pingPong" => "Ping-pong".into(),
+            choice => title(choice),
+        },
         (Kind::Key { .. }, _) => key(value.text()),
         (Kind::Points | Kind::Curve, _) => format!("{} points", value.items().len()),
         (Kind::Layer, _) => {

@@ -106,8 +106,8 @@ fn can_be_keyed(kind: Kind) -> bool {
 
 impl Project {
     pub fn root_of(&self, animation: &Asset) -> Option<&Asset> {
-        let Kind::Reference(types) = animation::SCHEMA.0[animation::ROOT].kind else { return None };
-        self.asset(animation.value(animation::ROOT).text()).filter(|root| root.asset_type.is_among(types))
+        self.asset(animation.value(animation::ROOT).text())
+            .filter(|root| root.asset_type.is_among(animation::ROOT_TYPES))
     }
 
     /// A row, with its animation. The id of one of its keys finds it too.

@@ -129,6 +129,6 @@ pub fn pointer(event: &MouseEvent) -> Pointer {
     }
 }
 
-pub fn wheel_pixels(event: &web_sys::WheelEvent) -> f64 {
-    event.delta_y() * [1.0, 40.0, 800.0][event.delta_mode().min(2) as usize]
+pub fn wheel_pixels(event: &web_sys::WheelEvent) -> DVec2 {
+    dvec2(event.delta_x(), event.delta_y()) * [1.0, 40.0, 800.0][event.delta_mode().min(2) as usize]
 }

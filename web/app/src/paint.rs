@@ -97,11 +97,15 @@ pub fn request(ui: Ui) {
 }
 
 fn paint(ui: Ui, now_ms: f64) {
+    if ui.read(pinwheel_editor::Editor::is_in_motion) {
+        ui.update_live(|editor| editor.advance_motion(now_ms));
+    }
     let mut graphics = ui.painter.graphics.borrow_mut();
     let Some(graphics) = graphics.as_mut() else { return };
     let (kind, viewport, scale) = ui.read(|editor| (editor.stage_kind(), editor.viewport(), editor.game_scale));
     let ratio = window().device_pixel_ratio();
     let (list, view) = match kind {
+        StageKind::Curve => return,
         StageKind::Graph => match graph_preview::picture(ui, now_ms, ratio) {
             Some(picture) => picture,
             None => return,
@@ -117,7 +121,7 @@ fn paint(ui: Ui, now_ms: f64) {
             let room = (viewport.size - DVec2::new(2.0, 2.0 + time_bar)).max(DVec2::ONE);
             (list, View::through(&camera, scale.factor(&camera, room) * ratio))
         }
-        StageKind::Objects | StageKind::Texture => {
+        StageKind::Objects | StageKind::Texture | StageKind::Timeline => {
             let size = (viewport.size * ratio).round().to_array().map(|side| side as u32);
             (
                 Arc::new(ui.read(|editor| editor.picture(ratio))),

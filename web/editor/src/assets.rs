@@ -215,11 +215,15 @@ impl Editor {
     pub(crate) fn plan_sprite(&mut self, picture: &Id) -> Option<(Id, Edit)> {
         let ((texture, frame), size) = (self.project.picture(picture)?, self.picture_size(picture)?);
         let name = frame.map_or(&texture.name, |frame| &frame.name).clone();
-        Some(self.plan_asset(
+        Some(self.plan_sprite_named(&name, picture, size))
+    }
+
+    pub(crate) fn plan_sprite_named(&mut self, name: &str, picture: &Id, size: pinwheel_geometry::DVec2) -> (Id, Edit) {
+        self.plan_asset(
             &sprite::TYPE,
-            &name,
+            name,
             &[("texture", picture.into()), ("width", size.x.into()), ("height", size.y.into())],
-        ))
+        )
     }
 
     pub(crate) fn create_sprite(&mut self, picture: &Id) {

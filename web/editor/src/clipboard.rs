@@ -9,6 +9,7 @@ use pinwheel_model::{CopiedObjects, Result};
 #[derive(Clone)]
 pub(crate) enum Clipboard {
     Objects(CopiedObjects),
+    Keys(crate::timeline::CopiedKeys),
     Nodes { from: Content, nodes: CopiedNodes },
 }
 
@@ -17,6 +18,7 @@ impl Editor {
         let Some(home) = self.selection.first().and_then(|id| self.project.asset(&self.home_of(id)?)) else { return };
         self.clipboard = Some(match home.asset_type.content {
             from @ Content::Graph(_) => Clipboard::Nodes { from, nodes: CopiedNodes::of(&home.graph, &self.selection) },
+            Content::Rows => Clipboard::Keys(self.copy_keys()),
             _ => Clipboard::Objects(self.project.copy_objects(home, &self.selection)),
         });
     }
@@ -28,6 +30,7 @@ impl Editor {
             Some(Clipboard::Objects(_)) => {
                 require(staged == Some(Content::Objects), "Objects are pasted into a scene or a container.")
             }
+            Some(Clipboard::Keys(_)) => require(staged == Some(Content::Rows), "Keys are pasted into an animation."),
             Some(Clipboard::Nodes { from, .. }) => {
                 require(staged == Some(*from), "Nodes are pasted into the kind of graph that they came from.")
             }
@@ -45,6 +48,7 @@ impl Editor {
         let pointer = self.hover.map(|hover| self.snapped(self.viewport().to_content(hover)));
         let offset = |centre: DVec2| pointer.map_or(DVec2::splat(step), |pointer| pointer - centre);
         let (edit, pasted) = match clipboard {
+            Clipboard::Keys(keys) => return self.paste_keys(keys),
             Clipboard::Objects(copied) => {
                 self.project.paste_objects(&target, &copied, offset(copied.centre()), &mut self.ids)?
             }

@@ -41,6 +41,7 @@ pub enum Command {
     /// Of an asset or a variable. With neither, of the selected asset or of what the selected object places.
     FindUses(Option<Used>),
     Graph(GraphCommand),
+    Timeline(crate::timeline::TimelineCommand),
     SetField(Subject, Field, Value),
     Perform(Box<Edit>),
     Show(Dialog),
@@ -71,13 +72,16 @@ impl Editor {
             Command::Paste => self.check_paste(),
             Command::FindUses(None) => require(self.selected_asset().is_some(), "Select an asset or an object first."),
             Command::Graph(command) => self.check_graph_command(command),
+            Command::Timeline(command) => self.check_timeline_command(command),
+            Command::Copy if self.has_keys_selected() => Ok(()),
+            Command::Remove if let Some(index) = self.selected_point() => self.check_point_removal(index),
             Command::Time(command) => self.check_time_command(*command),
             Command::Pause => require(self.run.is_some(), "Nothing is playing."),
             Command::Copy => require(
                 self.selection
                     .first()
                     .is_some_and(|id| self.project.object(id).is_some() || self.project.node(id).is_some()),
-                "Select objects or nodes to copy.",
+                "Select objects, nodes or keys to copy.",
             ),
             Command::Remove if self.selected_objects().is_empty() => {
                 require(!self.selection.is_empty(), "Nothing is selected.")
@@ -119,10 +123,13 @@ impl Editor {
                 self.effects.push(Effect::ClaimClipboard);
             }
             Command::Paste => self.paste()?,
+            Command::Remove if self.selected_point().is_some() => self.remove_point(),
             Command::Remove => self.remove_selection()?,
             Command::Rename if self.retitle_node() => {}
             Command::Rename => self.effects.push(Effect::Focus(Field::Name)),
             Command::SelectAll => self.select_all(),
+            Command::Nudge(offset) if self.stage_kind() == StageKind::Timeline => self.nudge_keys(offset.x),
+            Command::Nudge(offset) if self.stage_kind() == StageKind::Curve => self.nudge_point(offset),
             Command::Nudge(offset) => self.nudge(offset),
             Command::Fit => self.fit_within(f64::MAX),
             Command::CreateContainer => self.create_container()?,
@@ -145,6 +152,7 @@ impl Editor {
             Command::FindUses(used) => self.list_uses(used),
             Command::SetField(subject, field, value) => self.set_field(subject, &field, &value),
             Command::Graph(command) => self.run_graph_command(command)?,
+            Command::Timeline(command) => self.run_timeline_command(command)?,
             Command::Perform(edit) => drop(self.perform(*edit)),
             Command::Show(dialog) => self.dialog = Some(dialog),
             Command::Ask(effect) => self.effects.push(effect),
@@ -173,6 +181,9 @@ impl Editor {
         let all: Vec<_> = match (self.stage_kind(), self.staged_asset()) {
             (StageKind::Graph, Some(asset)) => asset.graph.nodes().map(|node| node.id.clone()).collect(),
             (StageKind::Texture, Some(asset)) => asset.frames.keys().cloned().collect(),
+            (StageKind::Timeline | StageKind::Curve, Some(asset)) => {
+                asset.rows.values().flat_map(|row| row.keys.keys().cloned()).collect()
+            }
             _ => self
                 .stage()
                 .scene

@@ -23,7 +23,7 @@ pub struct Editor {
     /// Counts the changes to the project, provisional ones too.
     pub(crate) document_version: u64,
     pub(crate) selection_version: u64,
-    /// Ids of one sort: one asset, or objects, or nodes, or frames.
+    /// Ids of one sort: one asset, or objects, or nodes, or frames, or rows, or keys.
     pub(crate) selection: BTreeSet<Id>,
     pub(crate) selection_anchor: Option<Id>,
     /// With the content version that it was made for.
@@ -41,6 +41,8 @@ pub struct Editor {
     pub(crate) folded_objects: BTreeSet<Id>,
     pub(crate) folded_types: BTreeSet<&'static str>,
     pub(crate) graphs: crate::graph::Graphs,
+    pub(crate) timelines: crate::timeline::Timelines,
+    pub(crate) curves: crate::curve::Curves,
     pub snap_nodes: bool,
     pub live_graph: Option<crate::graph::LiveGraph>,
     /// The grid that the Slice dialog would cut.
@@ -139,6 +141,8 @@ impl Editor {
             folded_objects: BTreeSet::new(),
             folded_types: BTreeSet::new(),
             graphs: Default::default(),
+            timelines: Default::default(),
+            curves: Default::default(),
             snap_nodes: false,
             live_graph: None,
             slicing: None,

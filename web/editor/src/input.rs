@@ -105,12 +105,14 @@ impl Editor {
         self.hover = Some(pointer.stage);
         match self.stage_kind() {
             StageKind::Game => {}
+            StageKind::Timeline => self.press_timeline(pointer),
             _ if pointer.button == Button::Middle || pointer.button == Button::Primary && self.space_held => {
                 self.begin_pan(pointer, None)
             }
             StageKind::Objects => self.press_scene(pointer),
             StageKind::Graph => self.press_graph(pointer),
             StageKind::Texture => self.press_texture(pointer),
+            StageKind::Curve => self.press_curve(pointer),
         }
     }
 
@@ -171,6 +173,7 @@ impl Editor {
         }
         if stroke.code == "Space" {
             // The pointer may reach the stage later. Until then Space still presses a focused button.
+            self.timelines.is_space_a_tap |= !self.space_held;
             self.space_held = true;
             return self.hover.is_some();
         }
@@ -179,6 +182,10 @@ impl Editor {
 
     pub fn key_up(&mut self, code: &str) -> bool {
         let was_panning = code == "Space" && std::mem::take(&mut self.space_held) && self.hover.is_some();
+        let was_tap = code == "Space" && std::mem::take(&mut self.timelines.is_space_a_tap);
+        if was_panning && was_tap && self.stage_kind() == StageKind::Timeline {
+            self.run_command(crate::timeline::TimelineCommand::PlayOrPause.into());
+        }
         self.game_key(code, false) || was_panning
     }
 

@@ -5,6 +5,7 @@ mod carry;
 mod clipboard;
 mod command;
 pub mod console;
+pub mod curve;
 mod editor;
 pub mod find;
 mod gizmo;
@@ -27,6 +28,7 @@ pub mod shortcuts;
 pub mod sound;
 pub mod tabs;
 pub mod texture;
+pub mod timeline;
 mod viewport;
 
 pub use command::Command;

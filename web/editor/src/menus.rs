@@ -1,9 +1,10 @@
 use crate::icons::{self, *};
 use crate::library::ready_items;
 use crate::popup::MenuItem;
+use crate::timeline::TimelineCommand;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
-use pinwheel_model::types::{ASSET_TYPES, behavior, collider, joint, rigidbody, scene, texture};
+use pinwheel_model::types::{ASSET_TYPES, animation, behavior, collider, joint, rigidbody, scene, texture};
 use pinwheel_model::{AssetType, Edit, Id};
 
 /// Joins groups of items, with a line between them.
@@ -79,6 +80,14 @@ impl Editor {
             (
                 asset.is(&texture::TYPE),
                 item("Create sprite from texture", LuGhost, Command::SpriteFromPicture(id.clone())),
+            ),
+            (
+                asset.is(&texture::TYPE),
+                item("Create animation from texture", LuFilm, TimelineCommand::Animate(id.clone()).into()),
+            ),
+            (
+                asset.asset_type.is_among(animation::ROOT_TYPES),
+                item("Create animation", LuFilm, TimelineCommand::Animate(id.clone()).into()),
             ),
         ];
         let fitting = fitting.into_iter().filter_map(|(fits, item)| fits.then_some(item)).collect();

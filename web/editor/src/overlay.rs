@@ -77,7 +77,8 @@ impl Editor {
         match self.stage_kind() {
             StageKind::Objects => self.scene_overlay(),
             StageKind::Texture => self.texture_overlay(),
-            StageKind::Graph | StageKind::Game => Overlay::default(),
+            StageKind::Timeline => self.timeline_overlay(),
+            StageKind::Graph | StageKind::Game | StageKind::Curve => Overlay::default(),
         }
     }
 
@@ -85,6 +86,7 @@ impl Editor {
     pub fn picture(&self, pixel_ratio: f64) -> DrawList {
         match self.stage_kind() {
             StageKind::Texture => self.texture_picture(),
+            StageKind::Timeline => self.timeline_picture(pixel_ratio),
             _ => self.scene_picture(pixel_ratio),
         }
     }

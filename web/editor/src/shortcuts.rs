@@ -50,6 +50,7 @@ pub fn all() -> Vec<Shortcut> {
         row("Find", "Shortcuts", LuKeyboard, &["?"], Run(Command::Show(Dialog::Shortcuts))),
         row("Play", "Play or pause", LuPlay, &["Ctrl+Enter"], Run(Command::PlayOrPause)),
         row("Play", "Stop", LuSquare, &["Esc"], Contextual),
+        row("Play", "Preview an animation", LuFilm, &["Space"], Contextual),
         row("Play", "One tick back", LuStepBack, &["Ctrl+,"], Run(Command::Time(TimeCommand::Back))),
         row("Play", "One tick forward", LuStepForward, &["Ctrl+."], Run(Command::Time(TimeCommand::Forward))),
         row("Play", "Breakpoint", LuCircleDot, &["F9"], Run(Command::Graph(GraphCommand::ToggleBreakpoint))),

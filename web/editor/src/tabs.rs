@@ -18,6 +18,8 @@ pub enum StageKind {
     Game,
     Graph,
     Texture,
+    Timeline,
+    Curve,
 }
 
 impl Editor {
@@ -62,6 +64,8 @@ impl Editor {
             _ if self.tab == Tab::Game => StageKind::Game,
             Some(Content::Graph(_)) => StageKind::Graph,
             Some(Content::Frames) => StageKind::Texture,
+            Some(Content::Rows) => StageKind::Timeline,
+            Some(Content::Curve) => StageKind::Curve,
             _ => StageKind::Objects,
         }
     }
@@ -79,6 +83,10 @@ impl Editor {
                 Some("Drop an image on the window, or press + in Assets. Then drag the asset here.")
             }
             (StageKind::Graph, _) => self.graph_hint(),
+            (StageKind::Timeline, _) => self.timeline_hint(),
+            (StageKind::Curve, Some(curve)) if curve.properties.is_empty() => {
+                Some("Drag a handle, double-click to add a point, or pick a preset.")
+            }
             (StageKind::Texture, Some(texture)) if texture.frames.is_empty() => {
                 Some("Drag on the picture to cut a frame, or use Slice for a grid.")
             }
@@ -89,6 +97,7 @@ impl Editor {
     pub fn show_tab(&mut self, tab: Tab) {
         self.commit();
         self.release_game_keys();
+        self.pause_timeline();
         self.leave_graph_preview();
         let had_preview = self.previewed_asset().is_some();
         self.tab = tab;

@@ -43,7 +43,7 @@ impl Slicing {
     }
 }
 
-fn rect_of(frame: &Frame) -> Rect {
+pub(crate) fn rect_of(frame: &Frame) -> Rect {
     let values = frame.values();
     Rect::new(placeable::pair(&values, frame::ORIGIN), placeable::pair(&values, frame::SIZE))
 }

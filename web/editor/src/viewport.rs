@@ -30,13 +30,18 @@ impl Viewport {
     }
 }
 
+pub(crate) fn wheel_factor(pixels: f64) -> f64 {
+    (-pixels * ZOOM_PER_WHEEL_PIXEL).exp()
+}
+
 impl StageKind {
     /// The least and the greatest zoom, and the greatest that Fit picks.
     fn zoom_limits(self) -> [f64; 3] {
         match self {
             Self::Graph => [0.05, 2.0, 1.0],
             Self::Texture => [0.02, 64.0, 16.0],
-            Self::Objects | Self::Game => [0.01, 64.0, 4.0],
+            Self::Curve => [0.02, 16.0, 2.0],
+            Self::Objects | Self::Game | Self::Timeline => [0.01, 64.0, 4.0],
         }
     }
 }
@@ -65,7 +70,7 @@ impl Editor {
     /// A document is framed when first seen, and keeps its view from then on.
     pub(crate) fn ensure_viewport(&mut self) {
         let is_new = self.staged_asset().is_some_and(|asset| !self.viewports.contains_key(&asset.id));
-        if is_new && self.stage_size.min_element() > 0.0 {
+        if (is_new || self.has_new_root()) && self.stage_size.min_element() > 0.0 {
             match self.stage_kind() {
                 StageKind::Objects => self.frame_objects(),
                 _ => self.fit_within(f64::MAX),
@@ -102,18 +107,32 @@ impl Editor {
         let content = match self.stage_kind() {
             StageKind::Graph => self.graph_bounds(),
             StageKind::Texture => self.texture_bounds(),
+            StageKind::Timeline => self.preview_bounds(),
+            StageKind::Curve => self.curve_bounds(),
             StageKind::Objects | StageKind::Game => self.scene_bounds(),
         };
-        let room = (self.stage_size - FIT_MARGIN_PIXELS).max(DVec2::ONE);
+        self.fit_timeline();
+        let covered = self.covered_stage();
+        let room = (self.stage_size - covered - FIT_MARGIN_PIXELS).max(DVec2::ONE);
         let zoom = content.map_or(1.0, |content| (room / content.size().max(DVec2::ONE)).min_element());
-        let centre = content.unwrap_or_default().centre().round();
-        self.set_viewport(Viewport { centre, zoom: zoom.clamp(least, greatest.min(max_zoom)), size: self.stage_size });
+        let zoom = zoom.clamp(least, greatest.min(max_zoom));
+        let centre = (content.unwrap_or_default().centre() + covered / 2.0 / zoom).round();
+        self.set_viewport(Viewport { centre, zoom, size: self.stage_size });
+    }
+
+    /// How much of the stage's right and bottom a tab's own panels take.
+    fn covered_stage(&self) -> DVec2 {
+        match self.stage_kind() {
+            StageKind::Timeline => DVec2::Y * (self.stage_size.y - self.timeline_top()),
+            StageKind::Curve => DVec2::new(crate::curve::PRESETS_WIDTH, crate::curve::MOTION_HEIGHT),
+            _ => DVec2::ZERO,
+        }
     }
 
     /// Zoom follows the distance scrolled, however many events carry it, and the point under the pointer stays put.
     pub fn wheel(&mut self, at: DVec2, pixels: f64) {
         let ([least, greatest, _], before) = (self.stage_kind().zoom_limits(), self.viewport());
-        let zoom = (before.zoom * (-pixels * ZOOM_PER_WHEEL_PIXEL).exp()).clamp(least, greatest);
+        let zoom = (before.zoom * wheel_factor(pixels)).clamp(least, greatest);
         let centre = before.to_content(at) - (at - before.size / 2.0) / zoom;
         self.set_viewport(Viewport { centre, zoom, ..before });
     }

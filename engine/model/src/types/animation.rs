@@ -1,6 +1,7 @@
 use super::{AssetType, Content, Placement};
 use crate::{Kind, Property, Schema, Slot};
 
+pub const ROOT_TYPES: &[&str] = &["sprite", "text", "container", "scene"];
 pub const MAX_FRAME: f64 = 100_000.0;
 const FRAME_NUMBER: Kind = Kind::range(0.0, 0.0, MAX_FRAME, 1.0);
 
@@ -8,7 +9,7 @@ pub const SCHEMA: Schema = Schema(&[
     Property::new(
         "root",
         "Root",
-        Kind::Reference(&["sprite", "text", "container", "scene"]),
+        Kind::Reference(ROOT_TYPES),
         "The asset whose properties and objects the rows aim at.",
     ),
     Property::new("fps", "FPS", Kind::range(10.0, 0.1, 240.0, 1.0), "Frames of the timeline in one second."),

@@ -20,7 +20,7 @@ pub fn pane(ui: Ui) -> View {
         let preview = part(preview, |preview| preview.clone().unwrap_or_default());
         let canvas = tags::canvas().attr("aria-label", "Preview").on(on::wheel, move |event: WheelEvent| {
             event.prevent_default();
-            ui.update_live(|editor| editor.zoom_preview(dom::wheel_pixels(&event)));
+            ui.update_live(|editor| editor.zoom_preview(dom::wheel_pixels(&event).y));
         });
         let problem = show(part(preview, |preview| preview.problem.clone()), |problem| {
             problem.map(|words| View::from(p().class("problem").children(words)))

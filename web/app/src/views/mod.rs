@@ -2,6 +2,7 @@
 
 mod assets;
 mod console;
+mod curve;
 mod dialogs;
 mod fields;
 mod graph;
@@ -17,6 +18,7 @@ mod row_tools;
 mod shell;
 mod stage;
 mod time_bar;
+mod timeline;
 mod toolbar;
 mod waveform;
 mod widgets;

@@ -18,7 +18,8 @@ pub fn tabs(ui: Ui) -> View {
         wasm_bindgen_futures::spawn_local(async { reveal_shown_tab() });
     });
     let scroll_sideways = |event: WheelEvent| {
-        dom::find(".tabs").inspect(|tabs| tabs.set_scroll_left(tabs.scroll_left() + dom::wheel_pixels(&event) as i32));
+        dom::find(".tabs")
+            .inspect(|tabs| tabs.set_scroll_left(tabs.scroll_left() + dom::wheel_pixels(&event).y as i32));
     };
     let list = div().class("tabs").attr("role", "tablist").on(on::wheel, scroll_sideways);
     let list = list.children(each(ui.select(Editor::tabs), move |key| tab(ui, key)));
@@ -74,6 +75,7 @@ fn tools(ui: Ui, kind: StageKind) -> View {
     };
     match kind {
         StageKind::Objects => (framing(), snap()).into(),
+        StageKind::Timeline | StageKind::Curve => framing().into(),
         StageKind::Graph => {
             let tidy = command_button(ui, icons::LuWandSparkles, "Tidy graph", Command::Graph(GraphCommand::Tidy));
             (text("muted counts", ui.select(Editor::graph_counts)), framing(), tidy, snap()).into()
@@ -110,8 +112,9 @@ pub fn stage(ui: Ui) -> View {
             .inspect(|(observer, stage)| observer.observe(stage));
     });
     let kind = ui.select(Editor::stage_kind);
-    let picture =
-        div().class("view").bool_attr("hidden", part(kind, |kind| matches!(kind, StageKind::Game | StageKind::Graph)));
+    let picture = div()
+        .class("view")
+        .bool_attr("hidden", part(kind, |kind| matches!(kind, StageKind::Game | StageKind::Graph | StageKind::Curve)));
     let band = show(ui.select_live(|editor| editor.feedback.band), |band| {
         band.map(|band| View::from(div().class("band").attr("style", placed(band))))
     });
@@ -132,14 +135,19 @@ pub fn stage(ui: Ui) -> View {
             event.prevent_default();
             let pixels = dom::wheel_pixels(&event);
             ui.update_live(|editor| match kind.get() {
-                StageKind::Game => editor.game_wheel(pixels),
-                _ => editor.wheel(dom::pointer(&event).stage, pixels),
+                StageKind::Game => editor.game_wheel(pixels.y),
+                _ if editor.wheel_timeline(dom::pointer(&event).stage, pixels) => {}
+                _ => editor.wheel(dom::pointer(&event).stage, pixels.y),
             });
         })
         .children((
             picture.children((tags::canvas().attr("aria-label", "Scene view"), overlay(ui))),
             game(ui, kind),
             when(part(kind, |kind| *kind == StageKind::Graph), move || graph::graph(ui)),
+            (
+                when(part(kind, |kind| *kind == StageKind::Timeline), move || super::timeline::timeline(ui)),
+                when(part(kind, |kind| *kind == StageKind::Curve), move || super::curve::curve(ui)),
+            ),
             show(ui.select(Editor::stage_hint), |words| {
                 words.map(|words| View::from(p().class("stage-hint").children(words)))
             }),

@@ -1,8 +1,8 @@
 //! What a row shows, how to read it, and the edit that writes it.
 
 use crate::Editor;
-use pinwheel_model::types::{frame, settings, state_machine};
-use pinwheel_model::{Bag, Edge, Edit, Id, SETS, Schema, Value};
+use pinwheel_model::types::{curve, frame, settings, state_machine};
+use pinwheel_model::{Bag, Edge, Edit, Id, Kind, SETS, Schema, Value};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -147,7 +147,7 @@ impl Editor {
             (Some(asset), ..) => in_schema(asset.asset_type.schema, &[&asset.properties], &asset.name)
                 .or_else(|| of_variable(asset, None)),
             (_, Some((_, Some(cut))), _) => in_schema(frame::SCHEMA, &[&cut.properties], &cut.name),
-            (.., Field::Property(key)) => self.node_value(id, key),
+            (.., Field::Property(key)) => self.node_value(id, key).or_else(|| self.timeline_value(id, key)),
             _ => None,
         }
     }
@@ -159,6 +159,10 @@ impl Editor {
             Field::Axis(axis) => {
                 let [x, y, z] = [0, 1, 2].map(|other| (other == *axis).then(|| value.number()));
                 Edit::Move { id: target?.clone(), x, y, z }
+            }
+            // Moving one point may shorten handles.
+            Field::Property(key) if target.is_some_and(|id| self.project.asset_of(&curve::TYPE, id).is_some()) => {
+                Edit::set(target?, key, Kind::Curve.coerce(&value)?)
             }
             Field::Property(key)
                 if let Some(edit) = target.and_then(|id| self.project.set_parameter_setting(id, key, &value)) =>

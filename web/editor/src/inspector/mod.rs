@@ -7,6 +7,7 @@ mod deviation;
 mod distinct;
 mod editing;
 mod field;
+mod keys;
 mod names;
 mod nodes;
 mod parameters;
@@ -91,6 +92,7 @@ impl Editor {
                 .object(id)
                 .map(|object| object.asset_id.clone())
                 .or_else(|| self.project.node(id).map(|_| id.clone()))
+                .or_else(|| Some(self.project.timeline_row(id)?.1.id.clone()))
         };
         let mut all = self.selection.iter().filter(|id| kinds.insert(kind_of(id))).filter_map(|id| self.inspect(id));
         let mut shared = all.next()?;
@@ -134,7 +136,13 @@ impl Editor {
         }
         let (title, noun) = if asset.is(&structure::TYPE) { ("Fields", "Field") } else { ("Variables", "Variable") };
         let declared = asset.asset_type.declares().then(|| self.declaration_rows(&asset.id, &[], noun));
-        vec![("", general), ("Properties", own), (title, declared.unwrap_or_default()), ("Transform", transform)]
+        vec![
+            ("", general),
+            ("Properties", own),
+            ("Point", self.point_rows(asset)),
+            (title, declared.unwrap_or_default()),
+            ("Transform", transform),
+        ]
     }
 
     fn inspect(&self, id: &Id) -> Option<Inspection> {
@@ -174,7 +182,10 @@ impl Editor {
                     vec![("", vec![Row::of(Field::Name, &NAME)]), ("Rectangle", rectangle), ("Nine-slice", slices)],
                 )
             }
-            Place::Row(_) | Place::Key(..) => return None,
+            Place::Row(_) | Place::Key(..) => {
+                let (title, sections) = self.timeline_sections(id)?;
+                (self.project.keyframe(id).map_or(icons::LuRows3, |_| icons::LuDiamond), title, "", None, sections)
+            }
             Place::Node(_) => {
                 let spec = self.project.node(id)?.spec;
                 (icons::LuWorkflow, spec.name.to_owned(), spec.help, None, self.node_sections(id)?)
@@ -216,6 +227,7 @@ impl Editor {
             (_, Value::Null) if row.is_read_only || row.look == Look::Collection => "Nothing".into(),
             _ if row.look == Look::Collection => collections::describe_size(value),
             (Field::TypeOf(path), _) if value.text().is_empty() => self.untyped_words(path, false).into(),
+            (_, Value::Text(id)) if id.is_empty() && row.is("object") => "The root".into(),
             _ if row.kind == Kind::Any => words::loose(value),
             _ => words::value(&self.project, row.kind, value),
         }
@@ -229,7 +241,7 @@ impl Editor {
             return Some(format!("It {}.", collider::complaint(Figure::Polygon(collider::points(value)?).flaw()?)));
         }
         let Some(shared) = self.project.asset_of(&variables::TYPE, id) else {
-            return self.node_problem(id, row, value);
+            return self.node_problem(id, row, value).or_else(|| self.row_problem(id, row));
         };
         let is_unsaved = row.is("persistent") && value.is_on() && !variables::is_global(shared);
         is_unsaved.then(|| "Only global values are saved.".into())

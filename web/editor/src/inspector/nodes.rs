@@ -76,8 +76,11 @@ impl Editor {
         Row::in_effect(node.spec.settings, &values).into_iter().flat_map(rows).collect()
     }
 
-    /// What a node can pick, or tween.
+    /// What a node can pick or tween, or a row aim at.
     pub(super) fn offered_names(&self, id: &Id) -> Vec<String> {
+        if let Some(names) = self.keyable_names(id) {
+            return names;
+        }
         let offers = |(scope, node): (Scope, &Node)| -> Option<Vec<Offer>> {
             node.spec.offers.map(|offers| offers(scope, node)).or_else(|| pinwheel_logic::tweenable(scope, node))
         };

@@ -44,18 +44,23 @@ impl Editor {
                 let mut none = option("").icon(icons::LuBan);
                 if let Field::TypeOf(path) = &row.field {
                     none.label = self.untyped_words(path, true).into();
+                } else if row.is("object") {
+                    none.label = "The root".into();
                 }
                 std::iter::once(none).chain(self.reference_options(&row.field, types, &option)).collect()
             }
             _ => return,
         };
-        self.open_popup(&row.label, at, !matches!(row.kind, Kind::Choice(_) | Kind::Layer), items);
+        let is_ease = row.is("ease") && matches!(row.kind, Kind::Choice(_));
+        let items = if is_ease { self.ease_menu(items) } else { items };
+        self.open_popup(&row.label, at, is_ease || !matches!(row.kind, Kind::Choice(_) | Kind::Layer), items);
     }
 
     fn reference_options(&self, field: &Field, types: &[&str], option: &dyn Fn(&str) -> MenuItem) -> Vec<MenuItem> {
         let owner = self.selection.first();
         if types.contains(&"object") {
-            let holder = owner.and_then(|id| self.project.holder_of(id)).or(self.holder());
+            let root = owner.and_then(|id| self.project.root_of(self.project.timeline_row(id)?.0));
+            let holder = root.or(owner.and_then(|id| self.project.holder_of(id))).or(self.holder());
             let objects = holder.into_iter().flat_map(|holder| ResolvedScene::new(&self.project, holder).objects);
             return objects
                 .map(|object| MenuItem {

@@ -27,7 +27,7 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    fn new(project: &Project, scene: ResolvedScene, background: u32) -> Self {
+    pub fn new(project: &Project, scene: ResolvedScene, background: u32) -> Self {
         let list = DrawList::of(&DocumentView { project, scene: &scene, background });
         let indices = scene.objects.iter().enumerate().map(|(index, object)| (object.id.clone(), index)).collect();
         let mut items = vec![None; scene.objects.len()];

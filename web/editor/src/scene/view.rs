@@ -12,7 +12,22 @@ const MIN_GRID_PIXELS: f64 = 14.0;
 
 impl Editor {
     pub(crate) fn scene_picture(&self, pixel_ratio: f64) -> DrawList {
-        let (list, viewport) = (self.stage().list.clone(), self.viewport());
+        let list = self.stage().list.clone();
+        let Some(running) = self.run.as_ref().map(Run::picture) else {
+            return self.over_grid(&list, list.items.iter().cloned(), pixel_ratio);
+        };
+        // The copy of a run's objects has no past, so sources take theirs from the game's picture.
+        let emissions = running.items.iter().filter_map(|item| item.emission.as_ref());
+        let by_seed = HashMap::<_, _>::from_iter(emissions.map(|emission| (emission.seed, emission)));
+        let items = list.items.iter().filter_map(|item| match &item.emission {
+            Some(still) => Some(Item { emission: Some(Arc::clone(by_seed.get(&still.seed)?)), ..item.clone() }),
+            None => Some(item.clone()),
+        });
+        DrawList { seconds: running.seconds, ..self.over_grid(&list, items, pixel_ratio) }
+    }
+
+    pub(crate) fn over_grid(&self, list: &DrawList, items: impl Iterator<Item = Item>, pixel_ratio: f64) -> DrawList {
+        let viewport = self.viewport();
         let (visible, pixel) = (viewport.visible(), 1.0 / (viewport.zoom * pixel_ratio));
         let spacing =
             self.grid_size() * (MIN_GRID_PIXELS / (self.grid_size() * viewport.zoom)).log2().ceil().max(0.0).exp2();
@@ -29,17 +44,7 @@ impl Editor {
             })
         });
         let grid = lines.map(|(rect, opacity)| Item::covering(rect, ink, opacity, Arc::clone(&look)));
-        let Some(running) = self.run.as_ref().map(Run::picture) else {
-            return DrawList { items: grid.chain(list.items.iter().cloned()).collect(), camera: None, ..*list };
-        };
-        // The copy of a run's objects has no past, so sources take theirs from the game's picture.
-        let emissions = running.items.iter().filter_map(|item| item.emission.as_ref());
-        let by_seed = HashMap::<_, _>::from_iter(emissions.map(|emission| (emission.seed, emission)));
-        let items = list.items.iter().filter_map(|item| match &item.emission {
-            Some(still) => Some(Item { emission: Some(Arc::clone(by_seed.get(&still.seed)?)), ..item.clone() }),
-            None => Some(item.clone()),
-        });
-        DrawList { items: grid.chain(items).collect(), camera: None, seconds: running.seconds, ..*list }
+        DrawList { items: grid.chain(items).collect(), camera: None, ..*list }
     }
 
     pub(crate) fn scene_overlay(&self) -> Overlay {

@@ -2,6 +2,7 @@
 
 mod assets;
 mod clipboard;
+mod curves;
 mod desk;
 mod find;
 mod frames;
@@ -24,4 +25,5 @@ mod random_input;
 mod scene;
 mod sound;
 mod state_machines;
+mod timeline;
 mod variables;

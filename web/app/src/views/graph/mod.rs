@@ -69,7 +69,7 @@ fn check_when_edits_pause(ui: Ui) {
 }
 
 /// Keeps the stage from taking a press on one of the controls that float over it.
-fn floating<E: GlobalAttributes>(element: E) -> E {
+pub(super) fn floating<E: GlobalAttributes>(element: E) -> E {
     element
         .on(on::pointerdown, |event: PointerEvent| event.stop_propagation())
         .on(on::dblclick, |event: MouseEvent| event.stop_propagation())
