@@ -21,6 +21,13 @@ impl User {
         }
     }
 
+    /// Enter would begin another line.
+    async fn write_lines(&self, field: &str, text: &str) {
+        self.click(field).await;
+        self.press("Control+a").await;
+        self.type_text(text).await;
+    }
+
     async fn pull_node_from(&self, port: &str, to: DVec2, query: &str) {
         self.drag(self.centre(port).await, self.centre(".stage").await + to).await;
         self.search(query).await;
@@ -97,7 +104,7 @@ async fn the_coins(user: &User) {
 async fn winning(user: &User) {
     let at = user.view().await;
     user.new_asset("Text", "Message").await;
-    user.fill("#field-text", "Collect the coins").await;
+    user.write_lines("#field-text", "Collect the coins").await;
     user.place("Message", at(0, -140)).await;
     user.add_behavior("Message", "New behavior").await;
     let centre = user.centre(".stage").await;
@@ -109,7 +116,7 @@ async fn winning(user: &User) {
     user.pull_node_from(&port("Count", "inputs", "list"), dvec2(-160.0, 170.0), "objects with tag").await;
     user.fill("#field-tag", "coin").await;
     user.pull_node_from(&port("Branch", "outputs", "true"), dvec2(160.0, 40.0), "set text").await;
-    user.fill("#field-of-port-text", "You win!").await;
+    user.write_lines("#field-of-port-text", "You win!").await;
 
     user.click("button|Tidy graph").await;
     user.expect_texts(".counts", &["6 nodes · 5 links"]).await;

@@ -148,6 +148,14 @@ fn a_projectile_deals_its_damage_and_ends() {
 }
 
 #[test]
+fn a_projectile_that_is_shot_down_hears_of_its_death() {
+    let (mut game, hero) = hero(&[("Projectile", ""), ("Health", "health:1")]);
+    thing(&mut game, "Shot", [100, 0], &[("Damage", "")]);
+    hears(&mut game, &hero, &["Died"]);
+    assert_eq!(heard(&mut start(game), 20), "Died");
+}
+
+#[test]
 fn lasting_damage_waits_for_the_safe_time_spares_other_tags_and_kills() {
     let (mut game, hero) = hero(&[("Health", "")]);
     thing(&mut game, "Fire", [10, 0], &[("Damage", "onlyTag:player")]);

@@ -56,8 +56,9 @@ impl Editor {
             if screen.contains(spot) {
                 let below: &mut f64 = columns.entry(column.round().to_array().map(|axis| axis as i64)).or_default();
                 let mut rect = Rect::new(spot.round() + dvec2(0.0, *below), size);
-                while let Some(other) = symbols.iter().filter(|_| !is_crowded).find(|other| other.rect.overlaps(&rect))
-                {
+                let avoids_others = is_named && self.selection.len() <= MAX_NAMED;
+                let named = || symbols.iter().take_while(|_| avoids_others).filter(|other| !other.label.is_empty());
+                while let Some(other) = named().find(|other| other.rect.overlaps(&rect)) {
                     rect = Rect::new(dvec2(rect.min.x, other.rect.max.y + 2.0), size);
                 }
                 *below += SYMBOL_HEIGHT + 2.0;
