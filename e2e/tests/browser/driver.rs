@@ -1,5 +1,6 @@
 //! One Chromium page. A target is a CSS selector, optionally followed by `|` and the element's text or label.
 
+use chromiumoxide::cdp::js_protocol::runtime::EventBindingCalled;
 use chromiumoxide::types::{Command, Method, MethodId};
 use chromiumoxide::{Browser, Page, cdp::browser_protocol::page::EventFileChooserOpened, page::ScreenshotParams};
 use futures_util::StreamExt;
@@ -7,6 +8,7 @@ use image::RgbImage;
 use pinwheel_e2e::{PATIENCE, wait_for};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use serde_json::{Value, json};
+use std::sync::{Arc, Mutex};
 use std::{cell::Cell, path::Path, process::Stdio, time::Instant};
 use tempfile::TempDir;
 
@@ -14,7 +16,7 @@ const BASE_FLAGS: &str = "--headless --disable-quic --no-first-run --disable-bac
     --disable-sync --no-proxy-server --force-color-profile=srgb --remote-debugging-port=0 --window-size=1280,900";
 
 const PAGE_HELPERS: &str = r#"
-    window.faults = [];
+    window.faults = { push: reportFault };
     const logError = console.error;
     console.error = (...parts) => { faults.push(parts.join(" ")); logError(...parts); };
     addEventListener("error", (event) => faults.push(event.message));
@@ -39,7 +41,17 @@ pub struct Window {
     pub folder: TempDir,
     modifiers: Cell<u32>,
     buttons: Cell<u32>,
+    /// Console errors, exceptions and unhandled rejections, of every document that the page has shown.
+    faults: Arc<Mutex<Vec<String>>>,
     _chromium: tokio::process::Child,
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.check_faults();
+        }
+    }
 }
 
 /// Any DevTools call, as JSON.
@@ -81,8 +93,17 @@ impl Window {
         let (browser, mut events) = Browser::connect(address.await).await.unwrap();
         tokio::spawn(async move { while events.next().await.is_some() {} });
         let page = browser.new_page("about:blank").await.unwrap();
-        let window =
-            Self { page, browser, folder, modifiers: Cell::new(0), buttons: Cell::new(0), _chromium: chromium };
+        let (faults, mut reports) =
+            (Arc::<Mutex<Vec<_>>>::default(), page.event_listener::<EventBindingCalled>().await.unwrap());
+        let heard = faults.clone();
+        tokio::spawn(async move {
+            while let Some(report) = reports.next().await {
+                heard.lock().unwrap().push(report.payload.clone());
+            }
+        });
+        let (modifiers, buttons) = Default::default();
+        let window = Self { page, browser, folder, modifiers, buttons, faults, _chromium: chromium };
+        window.call("Runtime.addBinding", json!({ "name": "reportFault" })).await;
         window.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": PAGE_HELPERS })).await;
         window.call("Page.setInterceptFileChooserDialog", json!({ "enabled": true })).await;
         window
@@ -135,9 +156,16 @@ impl Window {
         println!("{what}: {:.0} ms", milliseconds().await - before);
     }
 
+    /// The end of a test checks this too. Asking the page first lets its last reports arrive.
     pub async fn expect_no_faults(&self) {
-        let faults = self.eval("window.faults").await;
-        assert!(faults.as_array().is_none_or(Vec::is_empty), "the page reported {faults:#}");
+        self.eval("0").await;
+        tokio::task::yield_now().await;
+        self.check_faults();
+    }
+
+    fn check_faults(&self) {
+        let faults = self.faults.lock().unwrap().clone();
+        assert!(faults.is_empty(), "the page reported {faults:#?}");
     }
 
     /// Asks until `probe` answers `Ok`. If it never does, the panic has its last complaint and a screenshot.

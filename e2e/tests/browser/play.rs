@@ -133,3 +133,11 @@ async fn the_game_tab_previews_at_each_scale_and_play_starts_the_chosen_scene() 
     user.press("Escape").await;
     expect_play_shows_camera(false).await;
 }
+
+#[tokio::test]
+#[should_panic(expected = "the page reported")]
+async fn a_console_error_fails_the_test_that_saw_it() {
+    let window = crate::driver::Window::open(Backend::WebGl2).await;
+    window.go("data:text/html,<script>Promise.reject('unhandled')</script>").await;
+    window.expect("'a report'", "heard").await;
+}

@@ -1,5 +1,6 @@
 //! The back end as its clients see it: each service alone over gRPC, the gateway, and the commands.
 
+mod acceptance;
 mod archives;
 mod assets;
 mod commands;
