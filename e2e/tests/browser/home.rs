@@ -44,6 +44,7 @@ async fn the_start_page_shows_plays_and_opens_examples_and_makes_projects_from_t
     user.keep_screenshot("new").await;
     user.fill("input|Project name", "Empty").await;
     user.expect_texts(ROWS, &["Camera"]).await;
+    user.expect_words(".stage-hint", "Drop an image").await;
     home().await;
     user.expect("all('.project .name').slice(0, 2).map((it) => it.textContent)", ["Empty", "Jumper"]).await;
 }

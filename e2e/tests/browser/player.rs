@@ -6,6 +6,10 @@ use pinwheel_model::{Edit, Variable};
 use serde_json::json;
 
 const GAMEPAD: &str = "navigator.getGamepads = () => [{ buttons: [{ value: window.south ?? 0 }], axes: [] }]";
+const HIDDEN: &str = "((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+})";
 
 #[tokio::test]
 async fn a_game_plays_full_window_with_sound_saved_values_and_a_gamepad_and_starts_again() {
@@ -41,6 +45,11 @@ async fn a_game_plays_full_window_with_sound_saved_values_and_a_gamepad_and_star
     user.press("a").await;
     user.expect_levels(&[(400, 40, 40)]).await;
     user.expect_count(".muted-game", 0).await;
+
+    for (is_hidden, state) in [(true, "suspended"), (false, "running")] {
+        user.eval(&format!("{HIDDEN}({is_hidden})")).await;
+        user.expect("contexts[0].state", state).await;
+    }
 
     user.press("Escape").await;
     user.step(1).await;
