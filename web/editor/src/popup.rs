@@ -92,7 +92,9 @@ impl Popup {
             return self.items.clone();
         }
         let mut ranked: Vec<_> = self.items.iter().filter_map(|item| Some((item.rank(&query)?, item))).collect();
-        ranked.sort_by_key(|(rank, item)| (item.refusal.is_some() && self.is_central, *rank));
+        // Going somewhere is harmless, so it comes before an equally good command.
+        let goes_there = |item: &MenuItem| matches!(item.command, Command::Reveal(_));
+        ranked.sort_by_key(|(rank, item)| (item.refusal.is_some() && self.is_central, *rank, !goes_there(item)));
         ranked.into_iter().map(|(_, item)| MenuItem { depth: 0, ..item.clone().group("") }).collect()
     }
 

@@ -72,7 +72,8 @@ impl Editor {
         ];
         let of_run = of_run.into_iter().filter(|_| self.run.is_some());
         let listed = of_run.chain(main_items()).chain(shortcuts::all().into_iter().filter_map(bound));
-        let ready = ready_items(Command::NewReady).map(|item| item.detail("New ready-made behavior"));
+        let ready = ready_items(Command::NewReady)
+            .map(|item| MenuItem { label: format!("Add {}", item.label), ..item.detail("Ready-made behavior") });
         listed.chain(of_stage).chain(attach).chain(new).chain(ready).collect()
     }
 

@@ -55,6 +55,10 @@ fn the_finder_goes_to_assets_objects_and_nodes_and_runs_commands() {
     find(&mut desk, "lives");
     assert_eq!(desk.selection().first(), Some(&desk.asset("Score")));
     desk.one_step(|desk| find(desk, "new camera"));
+    desk.one_step(|desk| find(desk, "platformer movement"));
+    desk.select([]);
+    desk.no_step(|desk| find(desk, "platformer movement"));
+    assert_eq!(desk.selection().first(), Some(&desk.asset("Platformer movement")));
     find(&mut desk, "project settings");
     assert_eq!(desk.dialog, Some(Dialog::Settings));
 }
