@@ -11,11 +11,18 @@ async fn the_start_page_shows_plays_and_opens_examples_and_makes_projects_from_t
     let (game, home) = (&GAMES[0], async || user.go(&user.studio.url).await);
     let project = (game.build)().project;
     user.expect_texts(".example h2", &Vec::from_iter(GAMES.iter().map(|game| game.name))).await;
-
+    user.expect_count(POSTERS, GAMES.len() + TEMPLATES.len()).await;
     user.expect_count(".project", GAMES.len()).await;
-
+    user.expect("all('.poster img').every((it) => getComputedStyle(it).opacity === '1')", true).await;
     user.expect("all('.home-scroll').map((it) => it.scrollHeight)[0]", 720).await;
     user.keep_screenshot("start").await;
+
+    let captured = user.folder.path().join("capture.png");
+    let example = format!("example:{}", game.id);
+    pinwheel_e2e::output_of(pinwheel_e2e::pinwheel(&["run", &example, "--frames", "30", "--capture"]).arg(&captured));
+    let thumbnail = user.studio.http.get(format!("{}/api/examples/{}/thumbnail", user.studio.url, game.id)).send();
+    let thumbnail = image::load_from_memory(&thumbnail.await.unwrap().bytes().await.unwrap()).unwrap();
+    assert!(thumbnail == image::open(captured).unwrap(), "the thumbnail is the game's own picture");
 
     user.click(&format!("button|Play {}", game.name)).await;
     user.expect("all('.player .game')[0].dataset.tick > 0", true).await;
@@ -40,7 +47,7 @@ async fn the_start_page_shows_plays_and_opens_examples_and_makes_projects_from_t
 
     user.click("button|Menu").await;
     user.choose("New project").await;
-    user.expect_count("[role=radio]", TEMPLATES.len() + 1).await;
+    user.expect_count(POSTERS, TEMPLATES.len()).await;
     user.keep_screenshot("new").await;
     user.fill("input|Project name", "Empty").await;
     user.expect_texts(ROWS, &["Camera"]).await;

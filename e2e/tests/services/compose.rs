@@ -18,6 +18,7 @@ async fn the_stack_runs_unprivileged_on_loopback_and_keeps_its_data() {
     let examples = succeed(&studio, "GET /api/projects", "").await;
     assert_eq!(examples.as_array().unwrap().len(), GAMES.len());
     assert_eq!(call(&studio, &format!("DELETE {}", path_of(&examples[0])), "").await.0, 204);
+    assert_eq!(get(&studio, &format!("/api/examples/{}/thumbnail", GAMES[0].id)).await.status(), 200);
 
     let project = succeed(&studio, "POST /api/projects", r#"{"name": "Kept"}"#).await;
     let file = succeed(&studio, "POST /api/files/textures", png(8, 8)).await;

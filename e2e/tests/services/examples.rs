@@ -61,6 +61,7 @@ async fn new_projects_have_a_camera_and_templates_bring_their_files() {
     for (route, body, code) in [
         ("POST /api/templates/nothing", r#"{"name": "Mine"}"#, "E_PROJECT_UNKNOWN"),
         ("POST /api/examples/nothing", "", "E_PROJECT_UNKNOWN"),
+        ("GET /api/examples/nothing/thumbnail", "", "E_PROJECT_UNKNOWN"),
         ("POST /api/templates/platformer", "[]", "E_PARAMS_INVALID"),
         ("POST /api/templates/platformer", r#"{"name": " "}"#, "E_COMPONENT_VALUE"),
     ] {

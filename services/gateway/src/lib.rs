@@ -137,6 +137,7 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/projects/{id}/archive", get().to(archives::export))
         .route("/api/archives", web::post().to(archives::import))
         .route("/api/{row:examples|templates}", get().to(examples::list))
+        .route("/api/{row:examples|templates}/{id}/thumbnail", get().to(examples::thumbnail))
         .route("/api/examples/{id}", web::post().to(examples::seed))
         .route("/api/templates/{id}", web::post().to(examples::create))
         .route("/api/files/{kind}", get().to(files::list))

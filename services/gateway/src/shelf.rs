@@ -28,11 +28,12 @@ pub enum Row {
 pub struct Item {
     pub entry: &'static Entry,
     archive: OnceCell<Archive>,
+    pub thumbnail: OnceCell<Vec<u8>>,
 }
 
 impl Shelf {
     pub fn new(seeding: Seeding) -> Self {
-        let item = |entry| Item { entry, archive: OnceCell::new() };
+        let item = |entry| Item { entry, archive: OnceCell::new(), thumbnail: OnceCell::new() };
         let [examples, templates] = [GAMES, TEMPLATES].map(|entries| entries.iter().map(item).collect());
         Self { examples, templates, seeded: OnceCell::new_with(seeding.no_examples.then_some(())) }
     }
