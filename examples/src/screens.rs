@@ -18,7 +18,7 @@ const PANEL: &str = "
 
 const TITLE: &str = r#"
     group "Hold the game" "While the screen is switched on the game is paused. This behavior has Run while paused.";
-    on_enable > pause_game;
+    on_update > pause_game;
 
     group "Begin" "Switching the container off hides all that it holds. The rest of the game hears Begin.";
     on_key_down key:Enter > begin = resume_game > send_event name:Begin > properties objectType:container enabled:false;
@@ -28,7 +28,7 @@ const TITLE: &str = r#"
 
 const ENDING: &str = r#"
     group "Hold the game" "While the screen is switched on the game is paused. This behavior has Run while paused.";
-    on_enable > pause_game;
+    on_update > pause_game;
 
     group "Play again" "Only persistent variables outlast Restart game.";
     on_key_down key:Enter > again = restart_game;

@@ -65,6 +65,7 @@ async fn the_tutorial_leads_from_the_start_page_to_a_game_that_is_won() {
 async fn the_player(user: &User) {
     let at = user.view().await;
     user.new_square("Player", "32", "4fa9f2").await;
+    user.fill("#field-tags", "player").await;
     user.place("Player", at(-160, 0)).await;
     user.menu(&object("Player"), &["Add behavior…"]).await;
     user.keep_screenshot("library").await;

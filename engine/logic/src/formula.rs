@@ -80,13 +80,13 @@ pub(crate) fn names(formula: &str) -> Vec<&str> {
     names
 }
 
-/// Whether a name stands by itself beside and, or or not, or as the condition of an if.
+/// Whether a name always stands by itself beside and, or or not, or as the condition of an if.
 pub(crate) fn is_condition(formula: &str, name: &str) -> bool {
     let padding = [Token::Sign('('); 2];
     let tokens = [&padding, &tokens(formula)[..], &[Token::Sign(')')]].concat();
     let is_logic = |token: &Token| matches!(token, Token::Test(word) if LOGIC.contains(word));
     let is_border = |token: &Token| is_logic(token) || matches!(token, Token::Sign('(' | ',' | ')'));
-    tokens.windows(4).filter(|window| window[2] == Token::Word(name)).any(|window| match window {
+    tokens.windows(4).filter(|window| window[2] == Token::Word(name)).all(|window| match window {
         [Token::Word(function), Token::Sign('('), _, Token::Sign(',')] => function.eq_ignore_ascii_case("if"),
         [_, before, _, after] => is_border(before) && is_border(after) && (is_logic(before) || is_logic(after)),
         _ => false,
@@ -154,9 +154,13 @@ impl Parser<'_> {
             return Err(invalid(format!("The formula nests more than {MAX_NESTING} deep.")));
         }
         self.operand(nesting + 1)?;
+        let mut has_compared = false;
         while let Some((node, _, right)) =
             self.tokens.peek().and_then(operator).filter(|(_, left, _)| *left >= tightness)
         {
+            if COMPARING.contains(&node) && std::mem::replace(&mut has_compared, true) {
+                return Err(invalid("Comparisons do not chain. Write a < b and b < c.".into()));
+            }
             self.tokens.next();
             self.expression(right, nesting + 1)?;
             self.apply(node, 2)?;
@@ -274,7 +278,7 @@ mod tests {
 
     #[test]
     fn a_name_that_is_tested_by_itself_is_a_boolean_and_so_is_a_test_outside_brackets() {
-        let formula = "if(held, min(a, b), c) > 0 and not (hurt or d < 1) and e + 1";
+        let formula = "if(held, min(a, b), c) > 0 and not (hurt or d < 1) and e + 1 and f and f > 2";
         let conditions: Vec<_> = names(formula).into_iter().filter(|name| is_condition(formula, name)).collect();
         assert_eq!(conditions, ["held", "hurt"]);
         assert_eq!([formula, "a <", "(a < b) * 2", "if(a < b, 1, 2)"].map(is_test), [true, true, false, false]);
@@ -291,6 +295,7 @@ mod tests {
             ("cosh(1)", "no function cosh"),
             ("min(1)", "takes 2"),
             ("1 = 2", "has ="),
+            ("0 < x < 5", "do not chain"),
             (&deep, "nests"),
         ];
         cases

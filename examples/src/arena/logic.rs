@@ -134,7 +134,7 @@ const WAVES: &str = r#"
         > tween objectType:text property:opacity target<banner to:0 seconds:2 ease:in;
 
     group "Send in a slime" "Slime is a container. Properties reaches the variables of the behaviors in it, to make
-        later ones faster and every fourth one a giant.";
+        later ones faster and, from the second wave on, every fourth one a giant.";
     gates = objects_with_tag tag:gate;
     gate = get_position target<(item_at list<gates index<(floor value<(random max<(count list<gates))));
     on_timer interval:0.9 > branch condition<{toCome > 0} > set toCome<{toCome - 1}
@@ -153,7 +153,8 @@ const WAVES: &str = r#"
     group "Finish" "The event's value names the screen to show. Once keeps a second ending out.";
     ending = on_event name:Finish;
     screen = object_by_name name<ending.value;
-    ending > once > stop_music fade:0.5 > play_sound sound:@End_sound > set Records.best<{max(Records.best, Match.score)} > wait seconds:0.4
+    ending > once > stop_music fade:0.5 > play_sound sound:@End_sound > wait seconds:0.4
+        > set Records.best<{max(Records.best, Match.score)}
         > properties objectType:text target<(child_by_name target<screen name:Summary)
             text<(join_text a<(join_text a:"Score: " b<Match.score) b:"\nBest: " c<Records.best)
         > properties objectType:container target<screen enabled:true;

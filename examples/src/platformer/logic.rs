@@ -97,6 +97,7 @@ const GOAL: &str = r#"
 
 const RULES: &str = r#"
     var thisLevel:{"$scene":""} nextLevel:{"$scene":""} isLast:false;
+    private isWon:false;
 
     group "Begin" "The variables of Level start afresh with each scene, while those of Run carry on. So the title
         shows only once, and the music plays on.";
@@ -111,11 +112,12 @@ const RULES: &str = r#"
         text<(join_text a<Level.coins b:" / " c<Level.total);
 
     group "Try again" "Loading the scene that is running puts everything back.";
-    on_event name:"Fox lost" > set Run.falls<{Run.falls + 1} > wait seconds:0.8 > load_scene scene<thisLevel;
+    on_event name:"Fox lost" > branch condition<isWon .false
+        > set Run.falls<{Run.falls + 1} > wait seconds:0.8 > load_scene scene<thisLevel;
 
     group "Move on" "After the last level, the win screen is filled in and switched on.";
     screen = object_by_name name:"Win screen";
-    on_event name:"Flag reached" > set Run.coins<{Run.coins + Level.coins} > wait seconds:1
+    on_event name:"Flag reached" > set isWon:true > wait seconds:1 > set Run.coins<{Run.coins + Level.coins}
         > last = branch condition<isLast
         > properties objectType:text target<(child_by_name target<screen name:Summary) text<(join_text
             a<(join_text a:"Coins: " b<Run.coins)

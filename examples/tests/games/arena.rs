@@ -101,3 +101,34 @@ fn the_pause_menu_holds_the_slimes_and_its_button_resumes() {
     game.expect("/Pause menu/enabled", false);
     assert_ne!(game.slimes(), before);
 }
+
+#[test]
+fn the_mouse_aims_a_heart_heals_and_the_menu_restarts() {
+    let mut game = Pilot::playing("arena", 1);
+    game.world.input(Input::pointer(320.0, 0.0, 0).unwrap()).unwrap();
+    game.tap("MouseLeft");
+    assert!((game.number("/Shot/rotation") + 90.0).abs() <= 3.0);
+
+    let health = format!("/{}/health", game.all("Health")[0]);
+    game.until(|game| game.number(&health) <= 6.0);
+    while game.all("Heart").is_empty() {
+        assert!(game.world.tick() < 6000, "no heart was dropped");
+        game.fight();
+    }
+    let (heart, mut before) = (game.all("Heart").remove(0), 0.0);
+    while game.all("Heart").contains(&heart) {
+        before = game.number(&health);
+        let way = DVec2::from(game.position(&heart)) - DVec2::from(game.position("Player"));
+        game.hold(&keys_for(least(|own| -own.dot(way)), WALK));
+        game.step(1);
+    }
+    assert!(game.is_heard("Heal sound") && game.number(&health) > before);
+
+    game.tap("P");
+    game.world.input(Input::pointer(320.0, 240.0, 0).unwrap()).unwrap();
+    game.step(1);
+    game.tap("MouseLeft");
+    game.step(3);
+    game.expect("/Match/score", 0);
+    game.expect("/Title screen/enabled", true);
+}

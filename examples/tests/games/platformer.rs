@@ -139,3 +139,22 @@ fn the_title_holds_the_fox_and_a_fall_restarts_the_level_without_it() {
     game.expect("/Coin count/text", "0 / 17");
     game.expect("/Title screen/enabled", false);
 }
+
+#[test]
+fn a_beetle_bites_and_spikes_prick() {
+    let mut game = Pilot::playing("platformer", 0);
+    for (falls, stomps) in [(1, false), (2, true)] {
+        for [from, to] in [[162.0, 215.0], [236.0, 285.0], [394.0, 465.0]] {
+            game.hop(from, to);
+        }
+        if stomps {
+            game.stomp(504.0);
+        }
+        game.hold(&["Right"]);
+        game.until(|game| game.all("Fox").is_empty());
+        assert_eq!(game.position("Fur")[0] > 600.0, stomps);
+        game.hold(&[]);
+        game.step(60);
+        game.expect("/Run/falls", falls);
+    }
+}

@@ -213,3 +213,32 @@ fn a_button_grows_under_the_pointer_and_sends_its_event() {
         assert!((number(&world, "/Hero/scale") - scale).abs() < 1e-3);
     }
 }
+
+#[test]
+fn a_jump_needs_no_coyote_time_and_no_buffer() {
+    let (mut game, hero) = hero(&[("Platformer movement", "coyoteTime:0 jumpBuffer:0")]);
+    thing(&mut game, "Ledge", [0, 64], &[]);
+    hears(&mut game, &hero, &["Jumped"]);
+    let mut world = start(game);
+    step(&mut world, 5);
+    tap(&mut world, "Space");
+    assert_eq!(heard(&mut world, 60), "Jumped");
+}
+
+#[test]
+fn a_camera_under_a_parent_finds_a_player_that_comes_late_and_can_calm_down_at_once() {
+    let (mut game, _) = hero(&[("Lifetime", "seconds:0")]);
+    let rig = thing(&mut game, "Rig", [1000, 0], &[]);
+    game.make(&camera::TYPE, "Camera", "");
+    game.make(&sprite::TYPE, "Late", "tags:player");
+    let camera = game.attach("Camera", Some(&rig), "");
+    game.attach("Camera follow", Some(&camera), "stiffness:60 calmTime:0");
+    script(
+        &mut game,
+        None,
+        "on_start > wait seconds:0.2 > spawn asset:@Late x:30 y:40 > send_event name:Shake value:99",
+    );
+    let mut world = start(game);
+    step(&mut world, 20);
+    assert_eq!(place(&world, "Camera"), [-970.0, 40.0]);
+}
