@@ -15,8 +15,13 @@ const RUNS: usize = 3;
 /// Answers the fields of its line.
 type Workload = fn() -> Result<Json, String>;
 
-const WORKLOADS: &[(&str, Workload)] =
-    &[("movers", movers::movers), ("followers", movers::followers), ("pile", pile::pile), ("seek", seek::seek)];
+const WORKLOADS: &[(&str, Workload)] = &[
+    ("movers", movers::movers),
+    ("followers", movers::followers),
+    ("pile", pile::pile),
+    ("seek", seek::seek),
+    ("hash", seek::hash),
+];
 
 fn main() -> ExitCode {
     let wanted = std::env::args().nth(1);

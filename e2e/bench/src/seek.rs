@@ -15,20 +15,36 @@ const MAX_MEGABYTES: f64 = 64.0;
 
 pub fn seek() -> Result<Json, String> {
     let golden: Json = serde_json::from_str(GOLDEN_HASHES).map_err(|error| error.to_string())?;
-    let mut games = json!({});
+    let (mut games, mut problems) = (json!({}), Vec::new());
     for name in GAMES.iter().map(|game| game.id) {
         let (figures, hash) = measure(name).map_err(|error| format!("{name}: {error}"))?;
         if golden[name] != hash {
-            return Err(format!("{name} has the hash {hash} in this build, not {}", golden[name]));
+            problems.push(format!("{name} has the hash {hash} in this build, not {}", golden[name]));
         }
         if figures["worstSeekMs"].as_f64() >= Some(MAX_MILLISECONDS)
             || figures["historyMb"].as_f64() >= Some(MAX_MEGABYTES)
         {
-            return Err(format!("{name} is over {MAX_MILLISECONDS} ms or {MAX_MEGABYTES} MB: {figures}"));
+            problems.push(format!("{name} is over {MAX_MILLISECONDS} ms or {MAX_MEGABYTES} MB"));
         }
         games[name] = figures;
     }
-    Ok(json!({ "games": games }))
+    if problems.is_empty() { Ok(json!({ "games": games })) } else { Err(format!("{}: {games}", problems.join("; "))) }
+}
+
+/// The hash of 10,000 sprites with a behavior each: the first, and one after a single sprite has changed.
+pub fn hash() -> Result<Json, String> {
+    let project = pinwheel_examples::movers(pinwheel_examples::MOVER_COUNT, false).project;
+    let mut run = Runtime::new(project.into(), Config::default(), Vec::new()).map_err(|error| error.to_string())?;
+    let time = |run: &Runtime| {
+        let began = Instant::now();
+        (run.hash(), began.elapsed().as_secs_f64() * 1000.0)
+    };
+    run.step(1).map_err(|error| error.to_string())?;
+    let (before, first) = time(&run);
+    run.set("/#0/position/x", 2).map_err(|error| error.to_string())?;
+    let (after, again) = time(&run);
+    let figures = json!({ "firstMs": rounded(first), "againMs": rounded(again) });
+    if before == after { Err("the hash did not change".into()) } else { Ok(figures) }
 }
 
 /// Also answers the hash at the golden tick.

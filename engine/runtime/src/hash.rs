@@ -79,7 +79,7 @@ impl Digests {
         let is_current = |known: &ObjectDigest| {
             let old = &known.record;
             known.pose == pose
-                && Arc::ptr_eq(&old.values, &record.values)
+                && (Arc::ptr_eq(&old.values, &record.values) || are_the_same(&old.values, &record.values))
                 && (&old.id, &old.name, &old.asset_id) == (&record.id, &record.name, &record.asset_id)
                 && old.children == record.children
                 && are_the_same(&known.cells, cells)

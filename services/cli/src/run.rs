@@ -66,7 +66,8 @@ pub fn run(options: Options) -> Result<()> {
     loop {
         // Those of the last tick too: an edit shows at once, and a snapshot keeps what waits for the next step.
         while let Some(logged) = inputs.next_if(|logged| logged.tick == run.tick()) {
-            run.input(logged.input)?;
+            let at_tick = |error: Error| Error { message: format!("Tick {}: {}", logged.tick, error.message), ..error };
+            run.input(logged.input).map_err(at_tick)?;
         }
         let is_done = run.tick() == last_tick || run.has_ended();
         let outcome = run.step(u64::from(!is_done));

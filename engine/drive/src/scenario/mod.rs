@@ -9,7 +9,7 @@ pub use play::Failure;
 use crate::Config;
 use condition::Check;
 use pinwheel_model::{Code, Error, Result, SavedValues, from_json, parse_json};
-use pinwheel_runtime::{Input, InputForm};
+use pinwheel_runtime::{Input, InputForm, pointer_token};
 use schemars::{JsonSchema, schema_for};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
@@ -178,6 +178,11 @@ impl Scenario {
             return Err(
                 error.hint(r#"Write it like {"steps": [{"step": 60}, {"expect": "/Score/text", "equals": "0"}]}."#)
             );
+        }
+        // Each key on its own first, since serde does not say where a wrong value is.
+        for (key, value) in json.as_object().into_iter().flatten().filter(|(key, _)| *key != "steps") {
+            let alone = from_json::<File>(json!({ key: value, "steps": [] }));
+            alone.map_err(|error| misfit(error).at(format!("/{}", pointer_token(key))))?;
         }
         let File { name, seed, scene, saved, steps, .. } = from_json(json).map_err(misfit)?;
         let read = |(index, json)| match Step::read(&json) {

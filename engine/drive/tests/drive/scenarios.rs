@@ -87,6 +87,8 @@ fn a_mistake_in_the_file_is_found_before_anything_runs() {
             (Code::ScenarioSchema, Some("/steps/1"), true)
         );
     }
+    let wrong_seed = Scenario::parse(br#"{"seed": "3", "steps": [{"step": 1}]}"#).err().unwrap();
+    assert_eq!((wrong_seed.code, wrong_seed.path.as_deref()), (Code::ScenarioSchema, Some("/seed")));
     for (text, code) in
         [("{", Code::Parse), ("[]", Code::ScenarioSchema), (r#"{"steps": [{"tap": "Spcae"}]}"#, Code::KeyUnknown)]
     {

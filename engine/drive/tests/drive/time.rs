@@ -77,6 +77,27 @@ fn a_seek_gives_the_hash_that_each_tick_had_whatever_room_the_history_has() {
 }
 
 #[test]
+fn each_example_game_seeks_to_the_hashes_that_it_had() {
+    for game in pinwheel_examples::GAMES {
+        let project = (game.build)().project;
+        let inputs =
+            pinwheel_runtime::parse_input_log(pinwheel_examples::random_input(&project, 1, 400).as_bytes()).unwrap();
+        let (mut run, mut hashes) = (Runtime::new(project.into(), Config::seeded(1), Vec::new()).unwrap(), Vec::new());
+        let give_input = |run: &mut Runtime| {
+            let tick = run.tick();
+            hashes.push(run.hash());
+            inputs.iter().filter(|logged| logged.tick == tick).try_for_each(|logged| run.input(logged.input.clone()))
+        };
+        run.step_with(400, give_input).unwrap();
+        assert_ne!(run.get("/Title screen/enabled"), Ok(true.into()), "the input never starts {}", game.id);
+        for tick in (0..400).step_by(37) {
+            run.seek(tick).unwrap();
+            assert_eq!(run.hash(), hashes[tick as usize], "{} at tick {tick}", game.id);
+        }
+    }
+}
+
+#[test]
 fn playing_on_after_a_seek_cuts_off_the_old_future_but_a_refused_write_does_not() {
     let mut run = start(0);
     run.step(70).unwrap();

@@ -79,7 +79,7 @@ fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 fn play(game: &Game, path: &Path, options: &Options, outcome: &mut Outcome) -> Result<(), Failure> {
     let unreadable = |error| Error { code: Code::ScenarioIo, ..io_error(path)(error) }.hint("Check the path.");
     let scenario = Scenario::parse(&fs::read(path).map_err(unreadable)?)?;
-    if let Some(name) = &scenario.name {
+    if let Some(name) = scenario.name.as_ref().filter(|name| !name.is_empty()) {
         outcome.name = format!("{}: {name}", outcome.name);
     }
     let (mut run, mut last_image) = (game.start(scenario.config.clone())?, None);

@@ -14,6 +14,8 @@ use pinwheel_proto::{Inspection, RunEdit, Watch, play_request, run_edit};
 const SCENE_INTERVAL: u32 = 2;
 const PANEL_INTERVAL: u32 = 12;
 
+const BEFORE_EDITS: &str = "This is before your later edits. Playing on from here drops them.";
+
 pub(crate) struct Live {
     pub stored: Project,
     stored_history: History,
@@ -132,8 +134,9 @@ impl Editor {
         live.changes.follow(&inspection)?;
         if inspection.document_edits_undone > 0 {
             live.is_copy_stale = true;
-            self.console.notice =
-                Some(Notice::plain("This is before your later edits. Playing on from here drops them."));
+            self.console.notice = Some(Notice::plain(BEFORE_EDITS));
+        } else if !inspection.document_edits_json.is_empty() {
+            self.console.notice.take_if(|notice| notice.text == BEFORE_EDITS);
         }
         live.is_copy_stale |= !inspection.document_edits_json.is_empty() || inspection.changes_json.is_some();
         if let Some(json) = inspection.changes_json {

@@ -25,5 +25,6 @@ mod random_input;
 mod scene;
 mod sound;
 mod state_machines;
+mod time;
 mod timeline;
 mod variables;
