@@ -1,7 +1,7 @@
 //! The projects that the benchmarks run.
 
 use crate::Builder;
-use pinwheel_model::types::{camera, collider, rigidbody, sprite};
+use pinwheel_model::types::{camera, character, collider, grid, rigidbody, sprite};
 use pinwheel_model::{Edit, NewObject, Position, Value, ValueKind, Variable};
 
 pub const MOVER_COUNT: u32 = 10_000;
@@ -108,5 +108,39 @@ pub fn pile(count: u32, listen: bool) -> Builder {
         }
     }
     game.apply(Edit::batch(edits));
+    game
+}
+
+pub const ACTOR_COUNT: u32 = 2000;
+/// Each lane holds a queue of this many, and as many empty squares.
+pub const LANE_ACTORS: u32 = 20;
+const LANES_ACROSS: u32 = 20;
+
+/// The first nine rules never fire; the last one walks and counts.
+const MARCH: &str = "
+    Tired: @ | if @.steps < 0 | do @.steps set 0
+    Eat: @G > .@
+    Eat behind: G@ > @.
+    Push: @O. > .@O
+    Pull: O@. > .O@
+    Jump: @O?. > .O?@ | if @.steps > 10
+    Turn round: ?@O > ?@O | do @.orientation add flip-x
+    Rest: ?@?? | if @.appearance = asleep
+    Share: W@W | if W.steps > @.steps | if W.steps < 0
+    Walk: @. > .@ | do @.steps add 1";
+
+/// Queues that march round a wrapping grid. Most of a queue is blocked at first, and only moves while the turn settles.
+pub fn marchers(count: u32) -> Builder {
+    let mut game = Builder::new("Marchers");
+    let (lane, rows) =
+        ("W".repeat(LANE_ACTORS as usize) + &".".repeat(LANE_ACTORS as usize), count / LANE_ACTORS / LANES_ACROSS);
+    let (columns, legend) = (2 * LANE_ACTORS * LANES_ACROSS, [('W', "Walker"), ('O', "Rock"), ('G', "Gem")]);
+    let size = [("columns", f64::from(columns).into()), ("rows", f64::from(rows).into()), ("squareSize", 4.into())];
+    let stage = game.object(&grid::TYPE, "Field", None, [0.0; 2], &size);
+    game.set(&stage, &[("wrapX", true.into()), ("interval", (2.0 / 60.0).into())]);
+    let [walker, ..] = legend.map(|(_, name)| game.asset(&character::TYPE, name, &[]));
+    game.apply(Edit::declare(&walker, [Variable::holding("steps", "0")]));
+    game.rules("Walker", &legend, MARCH);
+    game.populate(&stage, &legend, &(lane.repeat(LANES_ACROSS as usize) + "/").repeat(rows as usize));
     game
 }

@@ -11,6 +11,7 @@ mod media;
 mod monkey;
 mod parts;
 mod platformer;
+mod rule_notation;
 mod screens;
 mod shorthand;
 mod sounds;
@@ -18,7 +19,9 @@ mod synth;
 mod templates;
 mod tetris;
 
-pub use bench::{BIN, BOX_SIZE, MOVER_COUNT, PILE_COUNT, box_position, movers, pile};
+pub use bench::{
+    ACTOR_COUNT, BIN, BOX_SIZE, LANE_ACTORS, MOVER_COUNT, PILE_COUNT, box_position, marchers, movers, pile,
+};
 pub use builder::{Builder, GraphBuilder};
 pub use monkey::{GOLDEN_HASHES, GOLDEN_TICKS, random_input};
 

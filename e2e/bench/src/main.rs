@@ -2,6 +2,7 @@
 
 mod movers;
 mod pile;
+mod rules;
 mod seek;
 
 use serde_json::{Value as Json, json};
@@ -19,6 +20,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("movers", movers::movers),
     ("followers", movers::followers),
     ("pile", pile::pile),
+    ("rules", rules::rules),
     ("seek", seek::seek),
     ("hash", seek::hash),
 ];

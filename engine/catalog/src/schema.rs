@@ -1,6 +1,7 @@
 //! The JSON Schema of a project, from the same tables and types that check one.
 
 use crate::NODES;
+use pinwheel_model::rules::{Appearance, Rule};
 use pinwheel_model::types::{ASSET_TYPES, Content, animation, frame, settings};
 use pinwheel_model::{AssetType, Edge, FORMAT, InstanceEdits, Kind, Position, Property, Schema, Value, Variable};
 use schemars::SchemaGenerator;
@@ -80,6 +81,10 @@ fn of_asset(asset_type: &AssetType, types: &mut SchemaGenerator) -> Json {
             let mut row = of_properties(animation::ROW);
             (row["properties"]["id"], row["properties"]["keys"]) = (text, list(key));
             keys["rows"] = list(row);
+        }
+        Content::Rules => {
+            keys["appearances"] = json!(types.subschema_for::<Vec<Appearance>>());
+            keys["rules"] = json!(types.subschema_for::<Vec<Rule>>());
         }
         Content::Nothing | Content::Variables | Content::Curve => {}
     }

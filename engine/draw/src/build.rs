@@ -1,7 +1,7 @@
 use crate::looks::{Paint, paint, painter_of};
 use crate::{Camera, DrawList, Emission, Item};
 use pinwheel_geometry::{DVec2, DVec3, Pose, Rect, Transform, Vec2, clip_convex};
-use pinwheel_model::types::{camera, clip, particles, placeable, scene};
+use pinwheel_model::types::{camera, character, clip, grid, particles, placeable, scene};
 use pinwheel_model::{AssetType, Id, Project, ResolvedScene, Value};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -28,6 +28,7 @@ pub struct ObjectView<'a> {
     /// Changes when the object must not be seen to glide.
     pub continuity: u32,
     pub depth: usize,
+    pub asset_id: &'a Id,
     pub asset_type: &'static AssetType,
     pub position: DVec3,
     pub transform: Option<Transform>,
@@ -62,6 +63,7 @@ impl SceneView for DocumentView<'_> {
                 id,
                 continuity: 0,
                 depth,
+                asset_id: &object.asset_id,
                 asset_type,
                 position: object.position.xyz(),
                 transform: object.transform(),
@@ -80,6 +82,8 @@ struct Inherited {
     opacity: f32,
     continuity: u32,
     clip: Option<Arc<[Vec2]>>,
+    /// Of a grid.
+    square_size: Option<f32>,
 }
 
 /// An object's place in the draw order: by world z, or, if it sorts with its parent, by its own z in that family.
@@ -91,7 +95,15 @@ struct Entry {
 
 impl DrawList {
     pub fn of(view: &dyn SceneView) -> Self {
-        let top = Inherited { entry: None, pose: Pose::IDENTITY, z: 0.0, opacity: 1.0, continuity: 0, clip: None };
+        let top = Inherited {
+            entry: None,
+            pose: Pose::IDENTITY,
+            z: 0.0,
+            opacity: 1.0,
+            continuity: 0,
+            clip: None,
+            square_size: None,
+        };
         let (mut chain, mut entries, mut roots) = (vec![top], Vec::<Entry>::new(), Vec::new());
         let (mut is_timed, mut camera, mut paints) = (false, None, BTreeMap::<*const Value, Paint>::new());
         view.visit_active(&mut |object| {
@@ -102,18 +114,26 @@ impl DrawList {
             let paint = painter_of(object.asset_type).filter(|_| is_source == source.is_some()).map(|painter| {
                 // Objects that follow their asset share its values, and so one paint.
                 &*paints.entry(object.values.as_ptr()).or_insert_with(|| {
-                    let paint = paint(view.project(), object.asset_type, painter, object.values);
+                    let mut paint = paint(view.project(), object.asset_type, painter, object.values);
+                    if object.asset_type.is(&character::TYPE) {
+                        paint = paint.of_actor(view.project(), object.asset_id, object.values);
+                    }
                     source.into_iter().fold(paint, |paint, asset| paint.of_source(view.project(), asset, object.values))
                 })
             });
             is_timed |= paint.is_some_and(|paint| paint.is_timed);
+            let (layer, square_size) = (paint.map_or(0.0, |paint| paint.layer), parent.square_size);
             let mut own = Inherited {
                 entry: Some(entries.len()),
                 pose: parent.pose.child(object.position.truncate(), object.transform),
-                z: parent.z + object.position.z,
+                z: parent.z + object.position.z + layer,
                 opacity: parent.opacity * paint.map_or(1.0, |paint| paint.opacity),
                 continuity: parent.continuity.wrapping_add(object.continuity),
                 clip: parent.clip.clone(),
+                square_size: object
+                    .asset_type
+                    .is(&grid::TYPE)
+                    .then(|| object.values[grid::SQUARE_SIZE].number() as f32),
             };
             if object.asset_type.is(&clip::TYPE) {
                 own.clip = Some(narrowed(own.clip.as_deref(), &own.pose, placeable::pair(object.values, clip::SIZE)));
@@ -127,13 +147,13 @@ impl DrawList {
                 camera = Some(Camera { centre: own.pose.position.as_vec2(), size, zoom, continuity });
             }
             let (family, z) = match parent.entry.filter(|_| paint.is_some_and(|paint| paint.sorts_with_parent)) {
-                Some(parent) => (&mut entries[parent].family, object.position.z),
+                Some(parent) => (&mut entries[parent].family, object.position.z + layer),
                 None => (&mut roots, own.z),
             };
             family.extend(own.entry);
             entries.push(Entry {
                 z,
-                item: paint.and_then(|paint| item(object.id, &own, paint, emission)),
+                item: paint.and_then(|paint| item(object.id, &own, paint, paint.size_on(square_size), emission)),
                 family: Vec::new(),
             });
             chain.push(own);
@@ -152,7 +172,7 @@ impl DrawList {
     }
 }
 
-fn item(id: u32, own: &Inherited, paint: &Paint, emission: Option<Arc<Emission>>) -> Option<Item> {
+fn item(id: u32, own: &Inherited, paint: &Paint, size: Vec2, emission: Option<Arc<Emission>>) -> Option<Item> {
     let (position, scale) = (own.pose.position.as_vec2(), own.pose.scale as f32);
     let is_clipped_away = own.clip.as_ref().is_some_and(|clip| clip.len() < 3);
     (position.is_finite() && scale.is_finite() && !is_clipped_away).then(|| Item {
@@ -162,7 +182,7 @@ fn item(id: u32, own: &Inherited, paint: &Paint, emission: Option<Arc<Emission>>
         degrees: own.pose.degrees() as f32,
         scale,
         flipped: own.pose.flipped,
-        size: paint.size,
+        size,
         color: paint.color,
         opacity: own.opacity,
         clip: own.clip.clone(),

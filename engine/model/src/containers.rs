@@ -97,7 +97,11 @@ impl Project {
 
     pub fn object_values(&self, object: &Object) -> Vec<Value> {
         let asset = &self.assets[&object.asset_id];
-        asset.asset_type.resolve(&[&object.overrides, &asset.properties])
+        let mut overrides = Cow::Borrowed(&object.overrides);
+        if !asset.variables.is_empty() && asset.asset_type.wears_shaders() {
+            overrides.to_mut().retain(|key, _| asset.public_variable(key).is_none());
+        }
+        asset.asset_type.resolve(&[&overrides, &asset.properties])
     }
 
     /// The world pose and z of an object; with none, of the holder itself.

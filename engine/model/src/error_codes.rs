@@ -18,6 +18,8 @@ codes! {
     GraphRunaway "E_GRAPH_RUNAWAY" Invalid "A behavior took too many steps or nested too deep, or its calls or events never ended.";
     TypeMismatch "E_TYPE_MISMATCH" Invalid "A running graph wrote a value that does not match a struct type.";
     StateUnknown "E_STATE_UNKNOWN" Invalid "A node names a state machine that is not there, or a transition that is ambiguous.";
+    RuleInvalid "E_RULE_INVALID" Invalid "A picture rule names a character, an actor or a variable that is not there.";
+    RulesRunaway "E_RULES_RUNAWAY" Invalid "The picture rules of a grid did not settle within one turn's limit.";
     Limit "E_LIMIT" TooLarge "The project or the run outgrew a documented limit.";
     EntityUnknown "E_ENTITY_UNKNOWN" NotFound "No live object has this handle, id or name.";
     EntityStale "E_ENTITY_STALE" NotFound "The handle belongs to an object that was destroyed.";

@@ -17,7 +17,7 @@ impl Id {
     /// Whether the id may be created; any text may be looked up.
     pub(crate) fn check_form(&self) -> Result<()> {
         let is_word =
-            |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b));
+            |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-:".contains(&b));
         let well_formed = match self.split_once('~') {
             Some((first, path)) => is_word(first) && path.split('/').all(is_word),
             None => is_word(self),
@@ -25,7 +25,8 @@ impl Id {
         if well_formed && self.len() <= MAX_ID_BYTES {
             return Ok(());
         }
-        Err(Error::new(Code::ParamsInvalid, format!("{self:?} cannot be an id.")).hint("Use letters, digits, _ and -."))
+        Err(Error::new(Code::ParamsInvalid, format!("{self:?} cannot be an id."))
+            .hint("Use letters, digits, _, - and :."))
     }
 
     /// The id that the template object `inner` has inside this placement.

@@ -17,6 +17,7 @@ pub mod parameter;
 mod project;
 mod property;
 mod resolve;
+pub mod rules;
 mod running;
 mod timeline;
 pub mod types;

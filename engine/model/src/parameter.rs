@@ -173,7 +173,9 @@ impl Project {
     }
 
     pub(crate) fn parameters_wearing(&self, asset: &Asset, worn: &str) -> Vec<Parameter> {
-        distinct([Some(asset), self.asset_of(&shader::TYPE, worn)].into_iter().flatten().flat_map(Asset::parameters))
+        let all = [Some(asset), self.asset_of(&shader::TYPE, worn)].into_iter().flatten().flat_map(Asset::parameters);
+        // A character's variable hides a parameter of the same name.
+        distinct(all.filter(|parameter| variable::find(&asset.variables, &parameter.name).is_none()))
     }
 
     /// Each that an object of this type could have.
@@ -184,7 +186,8 @@ impl Project {
 
     /// For a copy of an object, which may bring values that it has no use for where it goes.
     pub(crate) fn fit_parameters(&self, asset: &Asset, overrides: &mut Bag) {
-        let set = Vec::from_iter(asset.asset_type.parameters_in(overrides).map(|(name, _)| name.clone()));
+        let names = asset.asset_type.parameters_in(overrides).map(|(name, _)| name.clone());
+        let set = Vec::from_iter(names.filter(|name| asset.public_variable(name).is_none()));
         for name in set {
             let given = overrides.remove(&name);
             overrides.extend(self.parameter(asset, &[overrides], &name).map(|it| (name, it.fit(given.as_ref()))));

@@ -1,3 +1,4 @@
+use crate::rules::{Appearance, Rule};
 use crate::types::{self, Content, settings};
 use crate::{
     Action, AssetType, Bag, Code, Edit, Error, FileKind, Graph, Id, IdSource, Kind, Node, NodeCatalog, ObjectTree,
@@ -46,6 +47,8 @@ pub struct Asset {
     pub frames: IndexMap<Id, Frame>,
     pub rows: IndexMap<Id, TimelineRow>,
     pub variables: Vec<Variable>,
+    pub appearances: Vec<Appearance>,
+    pub rules: Arc<[Rule]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,6 +1,6 @@
 //! Where an asset is used.
 
-use crate::{Asset, Bag, Id, Project, Value, Variable};
+use crate::{Asset, Bag, Id, Project, Value, Variable, rules};
 
 impl Project {
     /// An entry for each object that places the asset, and for each value that names it or one of its frames: the
@@ -32,6 +32,10 @@ impl Project {
             for node in asset.graph.nodes() {
                 note(&node.id, in_bag(&node.values) + in_declarations(&node.variables));
             }
+            let pictured =
+                asset.appearances.iter().filter(|appearance| names_it(&Value::Text(appearance.picture.clone())));
+            let in_rules = rules::walk(&asset.rules).filter(|rule| asset.id != used.id && rule.names(&used.id));
+            note(&asset.id, pictured.count() + in_rules.count());
             for row in asset.rows.values() {
                 note(&row.id, row.keys.values().filter(|key| key.values().iter().any(names_it)).count());
             }

@@ -125,6 +125,7 @@ impl World {
             digest.add(&known.of_shared(index, values));
         }
         state.physics.add_to(&mut digest);
+        state.grids.add_to(&mut digest);
         digest.0.finish()
     }
 }

@@ -3,6 +3,7 @@
 mod animations;
 mod behaviors;
 mod console;
+mod grids;
 mod happenings;
 mod hash;
 mod host;

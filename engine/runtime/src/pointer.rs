@@ -84,7 +84,7 @@ fn describe(world: &World, index: u32) -> Json {
         own["velocity"] =
             json!({ "x": Value::from(linear.x), "y": Value::from(linear.y), "spin": Value::from(angular) });
     }
-    for (key, value) in own.as_object().into_iter().flatten() {
+    for (key, value) in [own, world.grid_facts(index)].iter().filter_map(Json::as_object).flatten() {
         // A variable may well be called name or position, and then that is what a user means.
         json.as_object_mut().map(|json| json.entry(key).or_insert(value.clone()));
     }

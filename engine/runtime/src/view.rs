@@ -12,6 +12,7 @@ fn view_of(objects: &Objects, index: u32, depth: usize) -> ObjectView<'_> {
         id: index,
         continuity: objects.cuts[slot],
         depth,
+        asset_id: &record.asset_id,
         asset_type: record.asset_type,
         position: objects.positions[slot],
         transform: objects.transforms[slot],
@@ -42,7 +43,9 @@ impl SceneView for World {
 
     fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {
         let objects = &self.state.objects;
-        objects.walk_active().for_each(|object| visit(view_of(objects, object.index, object.depth)));
+        for object in objects.walk_active() {
+            self.state.grids.show(objects, view_of(objects, object.index, object.depth), visit);
+        }
     }
 }
 

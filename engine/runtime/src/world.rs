@@ -8,6 +8,7 @@ use crate::objects::Objects;
 use crate::physics::Physics;
 use crate::shared::Shared;
 use crate::tweens::Tweens;
+use pinwheel_logic::Event;
 use pinwheel_model::types::behavior;
 use pinwheel_model::{Code, Error, Id, Project, Result};
 use rand_core::SeedableRng;
@@ -48,6 +49,7 @@ pub(crate) struct State {
     pub tweens: Tweens,
     pub animations: Animations,
     pub voices: crate::voices::Voices,
+    pub grids: crate::grids::Grids,
     pub input: InputState,
     pub physics: Physics,
     pub uncounted_effort: u64,
@@ -96,6 +98,7 @@ impl World {
             tweens: Tweens::default(),
             animations: Animations::default(),
             voices: Default::default(),
+            grids: Default::default(),
             input: InputState::default(),
             physics: Physics::default(),
             uncounted_effort: 0,
@@ -224,7 +227,11 @@ impl World {
             physics.advance(objects, scale, &behaviors.collision_owners);
             context.tell_of_contacts(&behaviors.collision_owners);
         }
-        behaviors.deliver_events(context)?;
+        behaviors.deliver_events(context, ..Event::Update)?;
+        if !is_paused {
+            context.advance_grids(scale)?;
+        }
+        behaviors.deliver_events(context, Event::Update..)?;
 
         behaviors.bury(context)?;
         let (physics, objects) = context.physics();

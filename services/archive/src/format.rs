@@ -1,3 +1,4 @@
+use pinwheel_codako::Imported;
 use pinwheel_kit::limits::{MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, too_large};
 use pinwheel_model::{Code, Error, FileKind, Project, Result, parse_json};
 use std::collections::BTreeMap;
@@ -37,6 +38,16 @@ impl Archive {
         };
         Self { document: project.to_json().into_bytes(), files: files.into_iter().map(named).collect() }
     }
+    /// Also takes a game of Codako's, and answers what could not be kept of that.
+    pub fn open(bytes: &[u8]) -> Result<(Self, Vec<Error>)> {
+        let archive = Self::read(bytes)?;
+        if !pinwheel_codako::is_save(&archive.document) {
+            return Ok((archive, Vec::new()));
+        }
+        let Imported { project, files, warnings, .. } = pinwheel_codako::import(&archive.document)?;
+        Ok((Self::of(&project, files), warnings))
+    }
+
     /// Takes an archive, or a project's JSON as an archive without files.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         Self::read_within(bytes, MAX_ARCHIVE_BYTES)

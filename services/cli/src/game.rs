@@ -99,7 +99,9 @@ impl Options {
 
 pub fn open(game: &Path) -> Result<Archive> {
     let Some(name) = game.to_str().and_then(|game| game.strip_prefix("example:")) else {
-        return Archive::read(&fs::read(game).map_err(io_error(game))?);
+        let (archive, warnings) = Archive::open(&fs::read(game).map_err(io_error(game))?)?;
+        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        return Ok(archive);
     };
     let example = pinwheel_examples::find(name).ok_or_else(|| {
         Error::new(Code::ProjectUnknown, format!("There is no example called {name:?}."))

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct ImportOptions {
-    /// A .pinwheel archive, a project's JSON, or example:NAME
+    /// A .pinwheel archive, a project's JSON, a Codako game, or example:NAME
     game: PathBuf,
     #[command(flatten)]
     place: Place,

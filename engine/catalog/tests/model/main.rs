@@ -10,6 +10,7 @@ mod physics;
 mod random_edits;
 mod random_variables;
 mod reference;
+mod rules;
 mod shaders;
 mod structs;
 mod timelines;

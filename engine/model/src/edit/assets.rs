@@ -17,8 +17,20 @@ impl Transaction<'_> {
         let properties = sparse_bag(properties, |key| asset_type.property_kind(key))?;
         let parameters = Vec::from_iter(asset_type.parameters_in(&properties).map(|(name, _)| name.clone()));
         self.claim(id, Place::Asset)?;
-        let (objects, graph, frames, rows, variables) = Default::default();
-        let asset = Asset { id: id.clone(), name, asset_type, properties, objects, graph, frames, rows, variables };
+        let (objects, graph, frames, rows, variables, appearances, rules) = Default::default();
+        let asset = Asset {
+            id: id.clone(),
+            name,
+            asset_type,
+            properties,
+            objects,
+            graph,
+            frames,
+            rows,
+            variables,
+            appearances,
+            rules,
+        };
         let assets = &mut self.project.assets;
         assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());
         self.bases_changed |= !parameters.is_empty();
@@ -43,6 +55,7 @@ impl Transaction<'_> {
         while let Some(row) = self.project.assets[id].rows.keys().next_back().cloned() {
             self.remove_row(id, &row);
         }
+        self.clear_character(id);
         self.detach_struct(id);
         self.swap_variables(id, Vec::new());
         self.project.places.remove(id);

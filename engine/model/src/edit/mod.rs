@@ -5,6 +5,7 @@ mod graphs;
 mod objects;
 mod parameters;
 mod renaming;
+mod rules;
 mod tidy;
 mod timelines;
 mod transaction;
@@ -15,6 +16,7 @@ pub use timelines::{NewKey, NewRow};
 pub(crate) use transaction::Transaction;
 pub(crate) use values::AXES;
 
+use crate::rules::{Appearance, Rule};
 use crate::{
     AssetType, Bag, Edge, Id, InstanceEdit, InstanceEdits, NodeCatalog, Object, Position, Project, Result, Value,
     Variable,
@@ -120,6 +122,15 @@ pub enum Edit {
     RemoveVariable {
         id: Id,
         path: Vec<String>,
+    },
+    /// Replaces the whole rule tree of a character.
+    SetRules {
+        id: Id,
+        rules: Vec<Rule>,
+    },
+    SetAppearances {
+        id: Id,
+        appearances: Vec<Appearance>,
     },
     /// Replaces the edge that a data input or an exec output already has.
     Connect(Edge),

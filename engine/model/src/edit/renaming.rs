@@ -54,7 +54,14 @@ impl Renaming<'_> {
             edits.extend(self.in_nodes(Scope::of(self.project, asset), owner));
         }
         edits.extend(self.in_rows());
+        if let Some(new) = self.new.filter(|_| self.is_top_level(owner)) {
+            edits.extend(super::rules::rename_in_rules(self.project, owner, self.old, new));
+        }
         edits
+    }
+
+    fn is_top_level(&self, owner: &Id) -> bool {
+        self.project.variables_of(owner).is_some_and(|declared| std::ptr::eq(declared, self.siblings))
     }
 
     /// The rows of a removed variable stay, with their keys.
@@ -68,9 +75,7 @@ impl Renaming<'_> {
 
     /// A removed variable stays picked, so that declaring it again mends the graph.
     fn in_nodes(&self, scope: Scope, owner: &Id) -> Vec<Edit> {
-        let is_top_level =
-            self.project.variables_of(owner).is_some_and(|declared| std::ptr::eq(declared, self.siblings));
-        let Some(new) = self.new.filter(|new| is_top_level && *new != self.old) else { return Vec::new() };
+        let Some(new) = self.new.filter(|new| self.is_top_level(owner) && *new != self.old) else { return Vec::new() };
         let mut edits = Vec::new();
         for node in scope.graph.nodes() {
             if self.is_picked_by(scope, node, owner) {

@@ -81,7 +81,7 @@ impl Project {
         if asset.asset_type.schema.find(key).is_some() {
             return check_references(value);
         }
-        if asset.asset_type.wears_shaders() {
+        if asset.asset_type.wears_shaders() && asset.public_variable(key).is_none() {
             // Content may inherit a value for a shader that it has taken off.
             let edit = self.placement_of(id).map(|(_, placement, path)| placement.instance_edits.get(path));
             let is_own = edit.is_none_or(|edit| edit.is_some_and(|edit| edit.overrides.contains_key(key)));

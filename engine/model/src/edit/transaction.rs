@@ -77,6 +77,8 @@ impl<'a> Transaction<'a> {
             Edit::Declare { id, variables } => self.declare(id, variables),
             Edit::RenameVariable { id, path, name } => self.rename_variable(id, path, name),
             Edit::RemoveVariable { id, path } => self.remove_variable(id, path),
+            Edit::SetRules { id, rules } => self.set_rules(id, rules),
+            Edit::SetAppearances { id, appearances } => self.set_appearances(id, appearances),
             Edit::Connect(edge) => self.connect(edge),
             Edit::Disconnect(edge) => self.disconnect(edge),
             Edit::Batch { edits } => edits.iter().enumerate().try_for_each(|(index, edit)| {

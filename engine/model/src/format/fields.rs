@@ -84,6 +84,14 @@ impl<'a> Fields<'a> {
             .collect()
     }
 
+    pub fn typed_list<T: serde::de::DeserializeOwned>(&self, key: &str) -> Result<Vec<T>> {
+        let read = |item: &Fields| {
+            super::from_json(item.map.clone().into())
+                .map_err(|error| Error { code: Code::SceneSchema, ..error }.at(&item.path))
+        };
+        self.list(key)?.iter().map(read).collect()
+    }
+
     pub fn value(&self, key: &str, kind: Kind) -> Option<Value> {
         let given = Value::from_json(self.get(key)?);
         given.as_ref().and_then(|given| kind.accept(given)).or_else(|| {

@@ -96,6 +96,7 @@ impl Reader<'_> {
         for (asset, (id, content)) in assets.iter().zip(&contents) {
             match *content {
                 Content::Nothing | Content::Variables | Content::Objects | Content::Curve => {}
+                Content::Rules => self.character(id, asset)?,
                 Content::Rows => rows.extend(asset.list("rows")?.into_iter().map(|row| (id.clone(), row))),
                 Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(id, kind, &graph))?,
                 Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(id, frame))?,
@@ -122,6 +123,7 @@ impl Reader<'_> {
         let content_key = match asset_type.content {
             Content::Nothing | Content::Variables | Content::Curve => "id",
             Content::Rows => "rows",
+            Content::Rules => "rules",
             Content::Objects => "objects",
             Content::Graph(_) => "graph",
             Content::Frames => "frames",
@@ -133,6 +135,7 @@ impl Reader<'_> {
             "properties",
             content_key,
             if asset_type.declares() { "variables" } else { "id" },
+            if asset_type.content == Content::Rules { "appearances" } else { "id" },
         ]);
         let name = asset.name(asset_type.label);
         let properties =
@@ -215,6 +218,12 @@ impl Reader<'_> {
             });
         }
         Ok(overrides)
+    }
+
+    /// A rule that cannot be read is refused rather than dropped: the others would then mean something else.
+    fn character(&mut self, id: &Id, fields: &Fields) -> Result<()> {
+        self.run(fields, Edit::SetAppearances { id: id.clone(), appearances: fields.typed_list("appearances")? })?;
+        self.run(fields, Edit::SetRules { id: id.clone(), rules: fields.typed_list("rules")? })
     }
 
     fn frame(&mut self, texture: &Id, fields: &Fields) -> Result<()> {

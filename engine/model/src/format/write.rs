@@ -35,6 +35,10 @@ impl Serialize for Asset {
         }
         match self.asset_type.content {
             Content::Nothing | Content::Variables | Content::Curve => {}
+            Content::Rules => {
+                map.serialize_entry("appearances", &self.appearances)?;
+                map.serialize_entry("rules", &self.rules)?
+            }
             Content::Rows => map.serialize_entry("rows", &self.rows.values().collect::<Vec<_>>())?,
             Content::Objects => {
                 map.serialize_entry("objects", &self.objects.walk().map(|(_, object)| object).collect::<Vec<_>>())?

@@ -65,6 +65,9 @@ pub struct Trace {
     pub values: Vec<(PortRef, Value)>,
     /// Each state that some instance is in, and whether that of the watched object is among those.
     pub states: BTreeMap<Id, bool>,
+    /// Of a character.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<crate::rules::TurnReport>,
 }
 
 /// A node with a breakpoint, as it was when a flow first reached it in a tick. Objects are given by id.

@@ -3,12 +3,14 @@
 pub mod animation;
 pub mod behavior;
 pub mod camera;
+pub mod character;
 pub mod clip;
 pub mod collider;
 pub mod container;
 pub mod curve;
 pub mod font;
 pub mod frame;
+pub mod grid;
 pub mod joint;
 pub mod particles;
 pub mod placeable;
@@ -39,6 +41,8 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &container::TYPE,
     &behavior::TYPE,
     &particles::TYPE,
+    &grid::TYPE,
+    &character::TYPE,
     &texture::TYPE,
     &font::TYPE,
     &sound::TYPE,
@@ -74,6 +78,8 @@ pub enum Content {
     Rows,
     /// Nothing, but its points are drawn in a tab.
     Curve,
+    /// Appearances, a rule tree and declarations.
+    Rules,
     /// Declarations and nothing else.
     Variables,
 }
@@ -125,7 +131,7 @@ impl AssetType {
     }
 
     pub fn declares(&self) -> bool {
-        matches!(self.content, Content::Variables | Content::Graph(GraphKind::Behavior))
+        matches!(self.content, Content::Variables | Content::Rules | Content::Graph(GraphKind::Behavior))
     }
 
     /// Whether a reference to one of `types` may name an asset of this type.
@@ -156,13 +162,24 @@ mod tests {
     /// Properties and variables share one set of keys, and stored projects may use any other name for a variable.
     #[test]
     fn a_type_that_declares_variables_gains_only_keys_that_no_variable_can_have() {
-        let released: [(_, &[_]); 2] =
-            [("behavior", &["enabled", "runWhilePaused", "tags"]), ("variables", &["scope", "persistent"])];
+        let released = [
+            ("behavior", "enabled runWhilePaused tags"),
+            ("variables", "scope persistent"),
+            (
+                "character",
+                "enabled scale rotation mirrorX mirrorY appearance layer color opacity blend shader sortWithParent tags",
+            ),
+            (
+                "grid",
+                "enabled scale rotation mirrorX mirrorY columns rows squareSize wrapX wrapY interval seed matching \
+                 follow color texture opacity blend sortWithParent tags",
+            ),
+        ];
         for asset_type in ASSET_TYPES.iter().filter(|asset_type| asset_type.declares()) {
             let keys = asset_type.schema.0.iter().map(|property| property.key);
             let taken: Vec<_> = keys.filter(|key| crate::variable::check_name(key).is_ok()).collect();
-            let allowed = released.iter().find(|(id, _)| *id == asset_type.id).map_or(&[][..], |(_, keys)| keys);
-            assert_eq!(taken, allowed, "start a new key of {} with $", asset_type.id);
+            let allowed = released.iter().find(|(id, _)| *id == asset_type.id).map_or("", |(_, keys)| keys);
+            assert_eq!(taken.join(" "), allowed, "start a new key of {} with $", asset_type.id);
         }
     }
 

@@ -13,6 +13,7 @@ use pinwheel_logic::Event;
 use pinwheel_model::types::{behavior, state_machine};
 use pinwheel_model::{Handle, Result};
 use runner::{Listener, Runner};
+use std::ops::RangeBounds;
 
 #[derive(Default)]
 pub(crate) struct Behaviors {
@@ -153,15 +154,15 @@ impl Behaviors {
         std::collections::BTreeSet::from_iter(owners).into_iter().map(|owner| objects.handle(owner)).collect()
     }
 
-    /// Goes through the kinds of event that any tick may have.
-    pub fn deliver_events(&mut self, context: &mut Context) -> Result<()> {
+    /// Goes through these among the kinds of event that any tick may have.
+    pub fn deliver_events(&mut self, context: &mut Context, events: impl RangeBounds<Event>) -> Result<()> {
         let mut next = 0;
         while let Some(event) =
             self.listeners.get(next).map(|first| first.entry.event).filter(|event| event.is_each_tick())
         {
             let range = self.range_of(event);
             next = range.end;
-            if context.may_fire(event) {
+            if events.contains(&event) && context.may_fire(event) {
                 self.deliver(context, range)?;
                 self.deliver_signals(context)?;
             }

@@ -7,7 +7,7 @@ use pinwheel_model::types::{camera, placeable};
 use pinwheel_model::{Handle, Key};
 
 impl Context<'_> {
-    fn camera(&self) -> Option<u32> {
+    pub fn camera(&self) -> Option<u32> {
         let objects = &self.state.objects;
         let known = self.scratch.camera.get().filter(|(version, _)| *version == objects.structure_version);
         let known = known.unwrap_or_else(|| {

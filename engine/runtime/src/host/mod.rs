@@ -33,6 +33,7 @@ pub(crate) struct Scratch {
     pub actions: Vec<Action>,
     pub templates: Templates,
     pub index: Index,
+    pub grids: crate::grids::GridCache,
     pub clips: Clips,
     pub animation_notices: Notices,
     /// The active camera, with the structure version at which it was looked up.
@@ -51,6 +52,7 @@ impl Scratch {
     pub fn start_over(&mut self, project: &Project) {
         (self.actions, self.templates, self.index) = (project.actions(), Templates::default(), Index::default());
         self.clips = Clips::default();
+        self.grids = crate::grids::GridCache::new(project);
         self.shared_version += 1;
     }
 }

@@ -43,6 +43,17 @@ impl<'a> Context<'a> {
         })
     }
 
+    pub fn spawn_as(&mut self, asset: &Asset, id: Id, position: DVec3, parent: Option<Handle>) -> Result<Handle> {
+        let (parent, objects) = (parent.map(|parent| parent.index), &mut self.state.objects);
+        if parent.is_some_and(|parent| objects.lineage(parent).nth(MAX_DEPTH).is_some()) {
+            return Err(Error::new(Code::Limit, format!("Spawned objects nest at most {MAX_DEPTH} deep.")));
+        }
+        let spawned = self.scratch.templates.spawn(self.project, objects, (asset, id), position, parent)?;
+        self.scratch.index.add(objects, &spawned, parent.is_none());
+        self.tell_of_objects("spawn", &spawned[..1]);
+        Ok(self.state.objects.handle(spawned[0]))
+    }
+
     fn fresh_id(&mut self) -> Id {
         loop {
             self.state.spawns += 1;
@@ -99,14 +110,8 @@ impl Scene for Context<'_> {
     }
 
     fn spawn(&mut self, asset: &Asset, position: DVec3, parent: Option<Handle>) -> Result<Handle> {
-        let (id, parent, objects) = (self.fresh_id(), parent.map(|parent| parent.index), &mut self.state.objects);
-        if parent.is_some_and(|parent| objects.lineage(parent).nth(MAX_DEPTH).is_some()) {
-            return Err(Error::new(Code::Limit, format!("Spawned objects nest at most {MAX_DEPTH} deep.")));
-        }
-        let spawned = self.scratch.templates.spawn(self.project, objects, (asset, id), position, parent)?;
-        self.scratch.index.add(objects, &spawned, parent.is_none());
-        self.tell_of_objects("spawn", &spawned[..1]);
-        Ok(self.state.objects.handle(spawned[0]))
+        let id = self.fresh_id();
+        self.spawn_as(asset, id, position, parent)
     }
 
     /// The usual prefab is one sprite with behaviors under it, whose Destroy would leave the spawned container behind.

@@ -7,12 +7,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-/// One input: a key, an action, the pointer, the wheel, or an edit.
+/// One input: a key, an action, the pointer, the wheel, a click on an actor, or an edit.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(extend("oneOf" = [
     { "required": ["key", "value"] }, { "required": ["action", "value"] },
-    { "required": ["pointer"] }, { "required": ["wheel"] }, { "required": ["edit"] },
+    { "required": ["pointer"] }, { "required": ["wheel"] }, { "required": ["click"] }, { "required": ["edit"] },
 ]))]
 pub struct InputForm {
     /// A key, a mouse button or a gamepad button, such as "Right".
@@ -23,6 +23,8 @@ pub struct InputForm {
     pointer: Option<Point>,
     /// In notches; positive is scrolling down.
     wheel: Option<f64>,
+    /// The id of an actor, whose picture rules hear a click on it.
+    click: Option<String>,
     /// For a key, 1 is down and 0 is up. For an action, from -1 to 1.
     #[schemars(with = "Option<Json>", extend("type" = ["number", "boolean"]))]
     value: Option<Value>,
@@ -48,16 +50,17 @@ impl InputForm {
             _ => Err(invalid("A key or an action needs a value: 1 for down, 0 for up.")),
         };
         let player = self.player.unwrap_or_default();
-        match (&self.key, &self.action, self.pointer, self.wheel, self.edit) {
-            (Some(key), None, None, None, None) => Input::key(key, value()?, player),
-            (None, Some(action), None, None, None) => Input::action(action, value()?, player),
-            (None, None, Some(Point { x, y }), None, None) => Input::pointer(x, y, player),
-            (None, None, None, Some(notches), None) => Input::wheel(notches, player),
-            (None, None, None, None, Some(running)) => {
+        match (&self.key, &self.action, self.pointer, self.wheel, self.edit, &self.click) {
+            (Some(key), None, None, None, None, None) => Input::key(key, value()?, player),
+            (None, Some(action), None, None, None, None) => Input::action(action, value()?, player),
+            (None, None, Some(Point { x, y }), None, None, None) => Input::pointer(x, y, player),
+            (None, None, None, Some(notches), None, None) => Input::wheel(notches, player),
+            (None, None, None, None, Some(running), None) => {
                 let json = json_text(&LoggedEdit { running, lasting: self.lasting });
                 Ok(Input { player, kind: InputKind::Edit(json.into()) })
             }
-            _ => Err(invalid("Give exactly one of key, action, pointer, wheel and edit.")),
+            (None, None, None, None, None, Some(actor)) => Ok(Input::click(actor, player)),
+            _ => Err(invalid("Give exactly one of key, action, pointer, wheel, click and edit.")),
         }
     }
 }
@@ -73,6 +76,7 @@ impl LoggedInput {
             }
             InputKind::Pointer(at) => form.pointer = Some(Point { x: at.x, y: at.y }),
             InputKind::Wheel(notches) => form.wheel = Some(*notches),
+            InputKind::Click(actor) => form.click = Some(actor.to_string()),
             InputKind::Edit(_) => (form.edit, form.lasting) = self.edit().map(|it| (it.running, it.lasting)).unzip(),
         }
         let mut json = json!(form);

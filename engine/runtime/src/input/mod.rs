@@ -7,7 +7,7 @@ pub use log::{InputForm, parse_input_log};
 pub(crate) use state::InputState;
 
 use pinwheel_geometry::{DVec2, dvec2};
-use pinwheel_model::{Code, Error, Key, MAX_COORDINATE, Result};
+use pinwheel_model::{Code, Error, Id, Key, MAX_COORDINATE, Result};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -29,6 +29,8 @@ pub(crate) enum InputKind {
     Wheel(f64),
     /// A [`crate::live::LoggedEdit`] as JSON.
     Edit(Arc<str>),
+    /// On an actor, wherever it is and whatever covers it.
+    Click(Id),
 }
 
 impl Input {
@@ -45,6 +47,11 @@ impl Input {
     /// From the top left of the camera's picture, in its pixels.
     pub fn pointer(x: f64, y: f64, player: u32) -> Result<Self> {
         Ok(Self { player, kind: InputKind::Pointer(dvec2(bounded(x)?, bounded(y)?)) })
+    }
+
+    /// On the actor with this id. Only picture rules hear it.
+    pub fn click(actor: &str, player: u32) -> Self {
+        Self { player, kind: InputKind::Click(actor.into()) }
     }
 
     /// Positive is scrolling down.

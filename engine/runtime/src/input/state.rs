@@ -1,7 +1,7 @@
 use super::{Input, InputKind};
 use pinwheel_geometry::DVec2;
 use pinwheel_logic::Click;
-use pinwheel_model::{Action, Key};
+use pinwheel_model::{Action, Id, Key};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -22,6 +22,7 @@ pub(crate) struct InputState {
     pub key_changes: Vec<(Key, bool)>,
     pub action_changes: Vec<(usize, bool)>,
     pub clicks: Vec<Click>,
+    pub clicked_actors: Vec<Id>,
     pub wheel: f64,
 }
 
@@ -34,6 +35,7 @@ impl InputState {
         self.key_changes.clear();
         self.action_changes.clear();
         self.clicks.clear();
+        self.clicked_actors.clear();
         self.wheel = 0.0;
         for input in std::mem::take(&mut self.queued) {
             let before = Vec::from_iter(actions.iter().map(|action| self.is_action_down(action)));
@@ -58,6 +60,7 @@ impl InputState {
             InputKind::Action(name, value) => drop(put(&mut self.actions, (name, player), value)),
             InputKind::Pointer(position) => self.pointer = position,
             InputKind::Wheel(notches) => self.wheel += notches,
+            InputKind::Click(actor) => self.clicked_actors.push(actor),
             InputKind::Edit(_) => {}
         }
     }

@@ -13,6 +13,7 @@ impl World {
     pub(super) fn take_over(&mut self, after: &Project, document: Project) -> Result<()> {
         let old = std::mem::replace(&mut self.project, Arc::new(document));
         self.state.was_edited = true;
+        self.state.grids.forget_last_turns();
         self.follow_programs(&old);
         let (_, mut context) = self.split();
         let handles = context.follow_objects(after)?;

@@ -112,6 +112,11 @@ impl World {
         let machine = self.watch.graph.as_ref().and_then(|id| self.project.asset_of(&state_machine::TYPE, id));
         Trace {
             graph: self.watch.graph.clone(),
+            turn: self
+                .watch
+                .graph
+                .as_ref()
+                .and_then(|character| self.turn_report(character, self.watch.object.as_ref())),
             fired,
             values: newest.into_iter().map(|(port, (_, value))| (port.clone(), brief(value))).collect(),
             states: machine.map(|machine| self.current_states(machine)).unwrap_or_default(),

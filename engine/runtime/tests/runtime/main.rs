@@ -10,6 +10,7 @@ mod nodes;
 mod particles;
 mod physics;
 mod pointers;
+mod rules;
 mod shared;
 mod sound;
 mod states;

@@ -5,7 +5,7 @@ use actix_web::web::{Path, Payload};
 use actix_web::{HttpResponse, http::header::CONTENT_DISPOSITION};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use pinwheel_archive::{Archive, MAX_ARCHIVE_BYTES, MISSING_FILES_HEADER, file_stem};
-use pinwheel_kit::blocking;
+use pinwheel_kit::{blocking, status};
 
 pub async fn export(state: State, id: Path<String>) -> Reply {
     let export = state.studio().export(&id).await?;
@@ -21,6 +21,8 @@ pub async fn export(state: State, id: Path<String>) -> Reply {
 
 pub async fn import(state: State, payload: Payload) -> Reply {
     let bytes = body(payload, "archive", MAX_ARCHIVE_BYTES).await?;
-    let archive = blocking(move || Archive::read(&bytes)).await?;
-    projects::document(state.studio().import(archive).await?).await
+    let (archive, warnings) = blocking(move || Archive::open(&bytes)).await?;
+    let mut project = state.studio().import(archive).await?;
+    project.repairs.extend(warnings.into_iter().map(status::to_proto));
+    projects::document(project).await
 }

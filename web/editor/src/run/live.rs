@@ -204,7 +204,7 @@ impl Editor {
     }
 }
 
-fn live_graph(Trace { graph, fired, values, states }: Trace) -> Option<LiveGraph> {
+fn live_graph(Trace { graph, fired, values, states, .. }: Trace) -> Option<LiveGraph> {
     let selected_state = states.iter().find(|(_, is_selected)| **is_selected).map(|(state, _)| state.clone());
     Some(LiveGraph {
         asset: graph?,

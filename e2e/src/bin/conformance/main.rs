@@ -1,8 +1,11 @@
 //! `cargo xtask conformance DIR`: uploads each file of `DIR/files/expected.json` to a real studio and compares what
-//! comes back.
+//! comes back; then plays each Codako world of `DIR/rule-cases`.
+
+mod rule_cases;
 
 use pinwheel_e2e::Studio;
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -35,9 +38,13 @@ async fn main() -> Check<ExitCode> {
             Err(cause) => (failed += 1, println!("FAIL  {path}: {cause}")),
         };
     }
-    for case in std::fs::read_dir(rule_cases).into_iter().flatten().flatten().filter(|case| case.path().is_dir()) {
-        println!("skip  rule-cases/{}: picture rules are not supported", case.file_name().display());
-        skipped += 1;
+    let folders = std::fs::read_dir(rule_cases).into_iter().flatten().flatten().map(|entry| entry.path());
+    for folder in BTreeSet::from_iter(folders.filter(|path| path.is_dir())) {
+        let name = folder.file_name().unwrap_or_default().display();
+        match rule_cases::check(&studio, &folder).await {
+            Ok(()) => (passed += 1, println!("pass  rule-cases/{name}")),
+            Err(cause) => (failed += 1, println!("FAIL  rule-cases/{name}: {cause}")),
+        };
     }
     println!("{passed} passed, {failed} failed, {skipped} skipped");
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
