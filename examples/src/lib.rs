@@ -3,6 +3,7 @@
 mod animations;
 mod arena;
 mod bench;
+mod boulders;
 mod builder;
 mod canvas;
 mod first_game;
@@ -47,6 +48,7 @@ pub const GAMES: &[Entry] = &[
     Entry { id: "platformer", name: "Platformer", about: "Run and jump through two levels.", build: platformer::build },
     Entry { id: "tetris", name: "Tetris", about: "Falling blocks, from lists and structs.", build: tetris::build },
     Entry { id: "arena", name: "Arena", about: "Hold off three waves of slimes.", build: arena::build },
+    Entry { id: "boulders", name: "Boulders", about: "Dig for gems, with picture rules.", build: boulders::build },
 ];
 
 pub const TEMPLATES: &[Entry] = &[

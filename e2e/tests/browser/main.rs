@@ -18,6 +18,7 @@ mod live;
 mod physics;
 mod play;
 mod player;
+mod rules;
 mod saving;
 mod scene;
 mod shaders;

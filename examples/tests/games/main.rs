@@ -1,6 +1,7 @@
 //! Each game is played to its end by a program that sees only what a pointer can read, and presses only keys.
 
 mod arena;
+mod boulders;
 mod pilot;
 mod platformer;
 mod tetris;

@@ -109,6 +109,7 @@ pub fn pointer(event: &MouseEvent) -> Pointer {
     let over = zone.map_or(Over::Elsewhere, |zone| {
         match (zone.get_attribute("data-zone").as_deref(), zone.get_attribute("data-id")) {
             (Some("stage"), _) => Over::Stage,
+            (Some("rules"), Some(id)) => Over::Rules(id.into(), (at - bounds(&zone).min) / bounds(&zone).size()),
             (_, Some(id)) => Over::Row(id.into(), (at.y - bounds(&zone).min.y) / bounds(&zone).size().y),
             _ => Over::Hierarchy,
         }

@@ -3,7 +3,7 @@
 use crate::icons::{self, Icon};
 use crate::inspector::Field;
 use crate::{Dialog, Editor, Effect, words};
-use pinwheel_model::types::{ASSET_TYPES, placeable, sprite, structure};
+use pinwheel_model::types::{ASSET_TYPES, character, placeable, sprite, structure};
 use pinwheel_model::{Asset, AssetType, Edit, FileKind, Id, Value};
 use serde::Deserialize;
 
@@ -133,6 +133,9 @@ impl Editor {
         let used = |uses| format!("It is used in {}.", words::count(uses, "place"));
         let outcome = match self.project.uses(asset).len() {
             0 => "Nothing uses it.".to_owned(),
+            uses if asset.is(&character::TYPE) => {
+                used(uses) + " Its actors go with it, and rules that show it are skipped."
+            }
             uses if asset.asset_type.is_placeable() => used(uses) + " Objects placed from it go with it.",
             uses if asset.is(&structure::TYPE) => used(uses) + " Each keeps these fields as its own.",
             uses => used(uses) + " Whatever refers to it will show it as missing.",
@@ -157,6 +160,9 @@ impl Editor {
             (self.ids.fresh(), words::unique_name(name, self.project.assets_of(asset_type).map(|asset| &*asset.name)));
         let mut edits = vec![Edit::add_asset(&id, asset_type, &name)];
         edits.extend(properties.iter().map(|(key, value)| Edit::set(&id, key, value.clone())));
+        if asset_type.is(&character::TYPE) {
+            edits.extend(self.plan_first_appearance(&id));
+        }
         edits.extend(pinwheel_shading::first_nodes(asset_type, &id, &mut self.ids));
         (id, Edit::batch(edits))
     }

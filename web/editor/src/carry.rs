@@ -6,7 +6,7 @@ use crate::input::Gesture;
 use crate::tabs::StageKind;
 use crate::{Editor, Feedback, Over, Pointer, console};
 use pinwheel_geometry::{DVec2, Pose, Rect};
-use pinwheel_model::types::{behavior, collider, rigidbody, shader, texture};
+use pinwheel_model::types::{behavior, character, collider, grid, rigidbody, shader, texture};
 use pinwheel_model::{Asset, Edit, Id, NewObject, Position, Result};
 
 const SYMBOL_FOOTPRINT: f64 = 32.0;
@@ -32,6 +32,8 @@ impl Editor {
 
     pub(crate) fn place_in_view(&mut self, asset: &Id) -> Result<()> {
         let centre = self.viewports.get(&self.require_holder()?.id).map_or(DVec2::ZERO, |viewport| viewport.centre);
+        let corner = self.project.asset_of(&grid::TYPE, asset).map(|asset| grid::rect(&asset.values()).centre());
+        let centre = centre - corner.unwrap_or_default();
         self.land(asset, Landing::Place { parent: None, index: None, position: self.snapped(centre) })
     }
 
@@ -81,7 +83,11 @@ impl Editor {
                     position: Position::tidy(position, 0.0),
                     ..NewObject::new(&self.require_holder()?.id, &id, &asset)
                 };
-                (Edit::batch(create.into_iter().chain([Edit::AddObject(new)])), id)
+                let is_actor = new.parent_id.is_none()
+                    && index.is_none()
+                    && self.project.asset_of(&character::TYPE, &asset).is_some();
+                let place = if is_actor { self.plan_actor(new)? } else { vec![Edit::AddObject(new)] };
+                (Edit::batch(create.into_iter().chain(place)), id)
             }
         };
         if self.perform(edit) {

@@ -41,6 +41,7 @@ pub enum Command {
     /// Of an asset or a variable. With neither, of the selected asset or of what the selected object places.
     FindUses(Option<Used>),
     Graph(GraphCommand),
+    Rules(crate::rules::RuleCommand),
     Timeline(crate::timeline::TimelineCommand),
     SetField(Subject, Field, Value),
     Perform(Box<Edit>),
@@ -76,6 +77,8 @@ impl Editor {
             Command::Copy if self.has_keys_selected() => Ok(()),
             Command::Remove if let Some(index) = self.selected_point() => self.check_point_removal(index),
             Command::Time(command) => self.check_time_command(*command),
+            Command::Rules(command) => self.check_rule_command(command),
+            Command::Remove if self.is_recording() => Ok(()),
             Command::Pause => require(self.run.is_some(), "Nothing is playing."),
             Command::Copy => require(
                 self.selection
@@ -116,6 +119,8 @@ impl Editor {
 
     fn execute(&mut self, command: Command) -> Result<()> {
         match command {
+            Command::Undo | Command::Redo if self.is_recording() => self.step_recording(command == Command::Undo),
+            Command::Remove if self.is_recording() => self.erase_picked(),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
             Command::Copy => {
@@ -152,6 +157,7 @@ impl Editor {
             Command::FindUses(used) => self.list_uses(used),
             Command::SetField(subject, field, value) => self.set_field(subject, &field, &value),
             Command::Graph(command) => self.run_graph_command(command)?,
+            Command::Rules(command) => self.run_rule_command(command)?,
             Command::Timeline(command) => self.run_timeline_command(command)?,
             Command::Perform(edit) => drop(self.perform(*edit)),
             Command::Show(dialog) => self.dialog = Some(dialog),
@@ -198,7 +204,7 @@ impl Editor {
 
     fn nudge(&mut self, offset: DVec2) {
         let nodes = self.moving_nodes().into_iter().map(|(id, at)| Edit::move_to(&id, at + offset));
-        let objects = self.movers().into_iter().map(|mover| mover.edit(offset));
+        let objects = self.movers().into_iter().map(|mover| mover.edit(offset * mover.stride));
         self.perform(Edit::batch(nodes.chain(objects)));
     }
 }

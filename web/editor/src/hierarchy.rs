@@ -121,7 +121,7 @@ impl Editor {
             }
             Over::Row(id, _) => Some(RowDrop::Into(id.clone())),
             Over::Hierarchy => Some(RowDrop::TopLevel),
-            Over::Stage | Over::Elsewhere => None,
+            Over::Stage | Over::Rules(..) | Over::Elsewhere => None,
         }
     }
 

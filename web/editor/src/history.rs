@@ -1,6 +1,7 @@
 //! Every change to the project passes through here: one gesture, one undo step, one saved edit.
 //! During a run the stacks stay empty, and steps go to the session instead.
 
+use crate::rules::placing;
 use crate::{Editor, Effect};
 use pinwheel_catalog::NODES;
 use pinwheel_model::{Edit, Error, Id, Result};
@@ -48,7 +49,7 @@ impl Editor {
     /// Shows a gesture's result so far, in place of what it showed before.
     pub fn preview(&mut self, edit: Result<Edit>) {
         self.cancel();
-        match edit.and_then(|edit| Ok((self.apply(&edit)?, edit))) {
+        match edit.and_then(|edit| self.apply_and_snap(edit)) {
             Ok((inverse, edit)) => self.history.provisional = (!inverse.is_empty()).then_some((edit, inverse)),
             Err(error) => self.history.refusal = Some(error),
         }
@@ -94,10 +95,16 @@ impl Editor {
     }
 
     pub(crate) fn can_undo(&self) -> bool {
+        if let Some([can_undo, _]) = self.recorded_steps() {
+            return can_undo;
+        }
         self.is_previewing() || self.run.as_ref().map_or(!self.history.undo.is_empty(), |run| run.live.can_undo)
     }
 
     pub(crate) fn can_redo(&self) -> bool {
+        if let Some([_, can_redo]) = self.recorded_steps() {
+            return can_redo;
+        }
         self.run.as_ref().map_or(!self.history.redo.is_empty(), |run| run.live.can_redo)
     }
 
@@ -121,6 +128,17 @@ impl Editor {
         self.publish(step.edit);
         self.drop_hidden_selection();
         Some(opposite)
+    }
+
+    /// Answers the inverse, and the edit with whatever keeps actors on their squares.
+    fn apply_and_snap(&mut self, edit: Edit) -> Result<(Edit, Edit)> {
+        let actors = placing::actors_to_snap(&self.project, &edit);
+        let inverse = self.apply(&edit)?;
+        let snap = placing::snapping(&self.project, actors);
+        Ok(match (!snap.is_empty()).then(|| self.apply(&snap)) {
+            Some(Ok(unsnap)) => (Edit::batch([unsnap, inverse]), Edit::batch([edit, snap])),
+            _ => (inverse, edit),
+        })
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<Edit> {

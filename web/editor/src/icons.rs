@@ -15,6 +15,8 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("container", LuPackage),
         ("behavior", LuWorkflow),
         ("particles", LuFlame),
+        ("grid", LuGrid3x3),
+        ("character", LuPersonStanding),
         ("texture", LuImage),
         ("font", LuCaseSensitive),
         ("sound", LuVolume2),

@@ -22,6 +22,8 @@ pub enum Over {
     Stage,
     /// A row of the hierarchy, and how far down it from 0 to 1.
     Row(Id, f64),
+    /// A rule or a zone of the Rules tab, and where in it from 0 to 1.
+    Rules(Id, DVec2),
     /// The hierarchy's empty space.
     Hierarchy,
     #[default]
@@ -60,6 +62,7 @@ pub struct Feedback {
     /// The corners, in the world, of what a drop would cover.
     pub footprint: Option<[DVec2; 4]>,
     pub row_drop: Option<RowDrop>,
+    pub rule_drop: Option<crate::rules::RuleDrop>,
     /// A label beside the pointer, at a window position.
     pub label: Option<(DVec2, String)>,
     pub is_refused: bool,
@@ -104,7 +107,7 @@ impl Editor {
         self.commit();
         self.hover = Some(pointer.stage);
         match self.stage_kind() {
-            StageKind::Game => {}
+            StageKind::Game | StageKind::Rules => {}
             StageKind::Timeline => self.press_timeline(pointer),
             _ if pointer.button == Button::Middle || pointer.button == Button::Primary && self.space_held => {
                 self.begin_pan(pointer, None)
@@ -143,6 +146,7 @@ impl Editor {
     /// Takes back a gesture in progress, and answers whether there was one.
     pub fn abort_drag(&mut self) -> bool {
         self.feedback = Feedback::default();
+        self.forget_draft_preview();
         self.drag.take().inspect(|_| self.cancel()).is_some()
     }
 

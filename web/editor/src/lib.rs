@@ -22,6 +22,7 @@ mod menus;
 pub mod outbox;
 pub mod overlay;
 pub mod popup;
+pub mod rules;
 pub mod run;
 mod scene;
 pub mod shortcuts;

@@ -1,7 +1,7 @@
 use crate::icons::{self, *};
 use crate::library::ready_items;
 use crate::popup::MenuItem;
-use crate::timeline::TimelineCommand;
+use crate::rules::RuleCommand;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
 use pinwheel_model::types::{ASSET_TYPES, animation, behavior, collider, joint, rigidbody, scene, texture};
@@ -90,7 +90,12 @@ impl Editor {
                 item("Create animation", LuFilm, TimelineCommand::Animate(id.clone()).into()),
             ),
         ];
-        let fitting = fitting.into_iter().filter_map(|(fits, item)| fits.then_some(item)).collect();
+        let mut fitting = Vec::from_iter(fitting.into_iter().filter_map(|(fits, item)| fits.then_some(item)));
+        let character = RuleCommand::CharacterFromPicture(id.clone()).into();
+        fitting.extend(
+            asset.is(&texture::TYPE).then(|| item("Create character from texture", LuPersonStanding, character)),
+        );
+        fitting.extend(self.plan_door(asset).map(|edit| item("Make it a door", LuDoorOpen, Command::perform(edit))));
         let always = vec![
             item("Find uses", LuScanSearch, Command::FindUses(None)),
             item("Rename", LuTextCursorInput, Command::Rename),
@@ -118,7 +123,9 @@ impl Editor {
                 Command::ChooseAttachment(asset_type),
             )
         };
+        let record = self.selected_actor().map(|_| item("Record a rule", LuCircleDot, RuleCommand::Record.into()));
         let items = sections([
+            Vec::from_iter(record),
             vec![
                 of_asset("Select asset", LuMousePointer2, Command::Select, None),
                 of_asset("Open asset", LuPencil, Command::Open, no_tab),

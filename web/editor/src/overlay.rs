@@ -30,6 +30,7 @@ pub struct Stroke {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pen {
+    Squares,
     Guide,
     Link,
     Outline { color: u32, dashed: bool },
@@ -78,7 +79,7 @@ impl Editor {
             StageKind::Objects => self.scene_overlay(),
             StageKind::Texture => self.texture_overlay(),
             StageKind::Timeline => self.timeline_overlay(),
-            StageKind::Graph | StageKind::Game | StageKind::Curve => Overlay::default(),
+            StageKind::Rules | StageKind::Graph | StageKind::Game | StageKind::Curve => Overlay::default(),
         }
     }
 

@@ -18,6 +18,7 @@ pub enum StageKind {
     Game,
     Graph,
     Texture,
+    Rules,
     Timeline,
     Curve,
 }
@@ -64,6 +65,7 @@ impl Editor {
             _ if self.tab == Tab::Game => StageKind::Game,
             Some(Content::Graph(_)) => StageKind::Graph,
             Some(Content::Frames) => StageKind::Texture,
+            Some(Content::Rules) => StageKind::Rules,
             Some(Content::Rows) => StageKind::Timeline,
             Some(Content::Curve) => StageKind::Curve,
             _ => StageKind::Objects,

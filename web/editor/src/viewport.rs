@@ -41,7 +41,7 @@ impl StageKind {
             Self::Graph => [0.05, 2.0, 1.0],
             Self::Texture => [0.02, 64.0, 16.0],
             Self::Curve => [0.02, 16.0, 2.0],
-            Self::Objects | Self::Game | Self::Timeline => [0.01, 64.0, 4.0],
+            Self::Rules | Self::Objects | Self::Game | Self::Timeline => [0.01, 64.0, 4.0],
         }
     }
 }
@@ -105,6 +105,7 @@ impl Editor {
     pub(crate) fn fit_within(&mut self, max_zoom: f64) {
         let [least, _, greatest] = self.stage_kind().zoom_limits();
         let content = match self.stage_kind() {
+            StageKind::Rules => None,
             StageKind::Graph => self.graph_bounds(),
             StageKind::Texture => self.texture_bounds(),
             StageKind::Timeline => self.preview_bounds(),

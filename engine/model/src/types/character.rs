@@ -11,7 +11,12 @@ pub const SCHEMA: Schema = Schema(&[
     ROTATION,
     MIRROR_X,
     MIRROR_Y,
-    Property::new("appearance", "Appearance", Kind::line(""), "The id of one of its appearances; empty for the first."),
+    Property::new(
+        "appearance",
+        "Appearance",
+        Kind::line(""),
+        "One of the looks in its Rules tab, by id; empty for the first.",
+    ),
     Property::new(
         "layer",
         "Layer",

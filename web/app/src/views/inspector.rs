@@ -9,7 +9,14 @@ pub fn panel(ui: Ui) -> View {
         Some(subject) => {
             let sections = part(inspection, |shown| shown.iter().flat_map(|it| it.sections.clone()).collect());
             let fields = field_sections(ui, Subject::Selection, sections);
-            div().children((heading(ui, subject), super::waveform::waveform(ui), fields)).into()
+            div()
+                .children((
+                    heading(ui, subject),
+                    super::waveform::waveform(ui),
+                    super::rules::inspector_lights(ui),
+                    fields,
+                ))
+                .into()
         }
         None => idle(ui),
     });

@@ -15,6 +15,7 @@ mod player;
 mod popup;
 mod projects;
 mod row_tools;
+mod rules;
 mod shell;
 mod stage;
 mod time_bar;

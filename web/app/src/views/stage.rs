@@ -74,7 +74,10 @@ fn tools(ui: Ui, kind: StageKind) -> View {
         )
     };
     match kind {
-        StageKind::Objects => (framing(), snap()).into(),
+        StageKind::Objects => {
+            (when(ui.select(Editor::has_characters), move || super::rules::record_button(ui)), framing(), snap()).into()
+        }
+        StageKind::Rules => super::rules::tools(ui),
         StageKind::Timeline | StageKind::Curve => framing().into(),
         StageKind::Graph => {
             let tidy = command_button(ui, icons::LuWandSparkles, "Tidy graph", Command::Graph(GraphCommand::Tidy));
@@ -112,9 +115,10 @@ pub fn stage(ui: Ui) -> View {
             .inspect(|(observer, stage)| observer.observe(stage));
     });
     let kind = ui.select(Editor::stage_kind);
-    let picture = div()
-        .class("view")
-        .bool_attr("hidden", part(kind, |kind| matches!(kind, StageKind::Game | StageKind::Graph | StageKind::Curve)));
+    let picture = div().class("view").bool_attr(
+        "hidden",
+        part(kind, |kind| matches!(kind, StageKind::Game | StageKind::Graph | StageKind::Curve | StageKind::Rules)),
+    );
     let band = show(ui.select_live(|editor| editor.feedback.band), |band| {
         band.map(|band| View::from(div().class("band").attr("style", placed(band))))
     });
@@ -142,7 +146,7 @@ pub fn stage(ui: Ui) -> View {
         })
         .children((
             picture.children((tags::canvas().attr("aria-label", "Scene view"), overlay(ui))),
-            game(ui, kind),
+            (game(ui, kind), when(part(kind, |kind| *kind == StageKind::Rules), move || super::rules::rules(ui))),
             when(part(kind, |kind| *kind == StageKind::Graph), move || graph::graph(ui)),
             (
                 when(part(kind, |kind| *kind == StageKind::Timeline), move || super::timeline::timeline(ui)),
@@ -200,6 +204,7 @@ fn overlay(ui: Ui) -> View {
             Pen::Outline { color, dashed } => {
                 (if dashed { "outline dashed" } else { "outline" }, format!("stroke:#{color:06x}"))
             }
+            Pen::Squares => ("squares", String::new()),
             Pen::Guide => ("guide", String::new()),
             Pen::Link => ("link dashed", String::new()),
             Pen::Selected => ("selected", String::new()),

@@ -63,6 +63,7 @@ impl Editor {
             _ => vec![
                 item("Unpack container", LuPackageOpen, Command::Unpack),
                 item("Unparent", LuUnlink, Command::Unparent),
+                item("Record a rule", LuCircleDot, crate::rules::RuleCommand::Record.into()),
             ],
         };
         let of_run = [

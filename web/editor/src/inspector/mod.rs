@@ -24,7 +24,7 @@ pub use tools::Tool;
 use crate::icons::{self, Icon};
 use crate::{Editor, words};
 use pinwheel_geometry::Figure;
-use pinwheel_model::types::{collider, frame, placeable, settings, structure, variables};
+use pinwheel_model::types::{character, collider, frame, placeable, settings, structure, variables};
 use pinwheel_model::{Asset, Edit, Id, Kind, Place, Property, Value, ValueKind};
 
 const NAME: Property = Property::new("name", "Name", Kind::line(""), "What it is called in lists and pointers.");
@@ -33,6 +33,7 @@ const AXES: [Property; 3] = [
     Property::new("y", "Y", Kind::number(0.0), "Below its parent."),
     Property::new("z", "Z", Kind::number(0.0), "The draw order: higher is in front."),
 ];
+const APPEARANCE: &str = character::SCHEMA.0[character::APPEARANCE].key;
 const TRANSFORM_KEYS: [&str; 4] = ["scale", "rotation", "mirrorX", "mirrorY"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -227,6 +228,11 @@ impl Editor {
             (_, Value::Null) if row.is_read_only || row.look == Look::Collection => "Nothing".into(),
             _ if row.look == Look::Collection => collections::describe_size(value),
             (Field::TypeOf(path), _) if value.text().is_empty() => self.untyped_words(path, false).into(),
+            _ if row.is(APPEARANCE)
+                && let Some(name) = self.appearance_name(value.text()) =>
+            {
+                name
+            }
             (_, Value::Text(id)) if id.is_empty() && row.is("object") => "The root".into(),
             _ if row.kind == Kind::Any => words::loose(value),
             _ => words::value(&self.project, row.kind, value),
@@ -251,6 +257,7 @@ impl Editor {
     fn split(&self, asset: &Asset, values: &[Value]) -> (Vec<Row>, Vec<Row>, Vec<Row>) {
         let mut rows = Row::in_effect(asset.asset_type.schema, values);
         rows.iter_mut().filter(|row| row.is(placeable::TAGS.key)).for_each(|row| row.tools.push(Tool::Tags));
+        rows.iter_mut().filter(|row| row.is(APPEARANCE)).for_each(|row| row.look = Look::Menu);
         let (enabled, rest): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.is("enabled"));
         let (transform, own) = rest.into_iter().partition(|row| TRANSFORM_KEYS.iter().any(|key| row.is(key)));
         ([vec![Row::of(Field::Name, &NAME)], enabled].concat(), transform, self.with_parameter_rows(own, asset, values))

@@ -18,6 +18,11 @@ impl Editor {
             MenuItem::new(words::value(&self.project, row.kind, &value.into()), set(value)).current(is_current(value))
         };
         let items = match row.kind {
+            _ if row.is(super::APPEARANCE)
+                && let Some(items) = self.appearance_items(&option) =>
+            {
+                items
+            }
             _ if row.look == Look::Menu => {
                 self.selection.iter().take(1).flat_map(|id| self.offered_names(id)).map(|name| option(&name)).collect()
             }

@@ -83,6 +83,7 @@ impl Editor {
 
     pub(super) fn bring_project_back(&mut self, live: Live) {
         (self.history, self.active_scene, self.live_graph) = (live.stored_history, live.stored_scene, None);
+        self.rules.report = None;
         self.earlier_offers.extend(self.offered_changes.take());
         self.last_run_changes = Some(live.changes);
         self.show_project(live.stored);
@@ -143,7 +144,8 @@ impl Editor {
             live.state = Some(parse_json::<RunChanges>(json.as_bytes())?.applied_to(live.state.take()));
         }
         if let Some(json) = inspection.trace_json {
-            self.live_graph = live_graph(parse_json(json.as_bytes())?);
+            let mut trace: Trace = parse_json(json.as_bytes())?;
+            (self.rules.report, self.live_graph) = (trace.turn.take(), live_graph(trace));
         }
 
         // A gesture goes on with the copy that it began with, and an edit must not seem undone while it is on its way.
@@ -182,8 +184,8 @@ impl Editor {
         self.send_seek_when_free();
         let breakpoints = self.breakpoint_ids();
         let selected = self.selection.first().filter(|id| self.project.holder_of(id).is_some()).cloned();
-        let graph =
-            self.staged_asset().filter(|_| self.stage_kind() == StageKind::Graph).map(|asset| asset.id.to_string());
+        let graph = self.staged_asset().filter(|_| self.stage_kind() == StageKind::Graph).map(|asset| asset.id.clone());
+        let graph = graph.or_else(|| self.watched_character()).map(|id| id.to_string());
         let Some(run) = &mut self.run else { return };
         let (live, gesture) = (&mut run.live, self.history.provisional_edit());
         live.watched_object = selected.or(live.watched_object.take());

@@ -1,6 +1,7 @@
 //! Commands on the selected objects.
 
 use crate::command::require;
+use crate::rules::placing;
 use crate::{Editor, words};
 use pinwheel_geometry::{DVec2, Pose};
 use pinwheel_model::types::{behavior, collider, container};
@@ -11,6 +12,8 @@ pub(crate) struct Mover {
     id: Id,
     position: DVec2,
     parent: Pose,
+    /// How far an arrow key takes it: an actor goes a whole square.
+    pub stride: f64,
 }
 
 impl Mover {
@@ -39,6 +42,8 @@ impl Editor {
             stage.get(&id).map(|object| Mover {
                 position: object.position.xy(),
                 parent: stage.scene.parent_pose(object),
+                stride: placing::footing(&self.project, &id)
+                    .map_or(1.0, |(_, size)| size * stage.scene.parent_pose(object).scale),
                 id,
             })
         };

@@ -67,6 +67,7 @@ impl Editor {
             });
         }
         let mut crowd = Vec::new();
+        self.draw_squares(&mut overlay);
         self.sketch_physics(&mut overlay);
         for (index, object) in stage.scene.objects.iter().enumerate().filter(|(_, object)| !is_sketched(object)) {
             let outline =

@@ -22,6 +22,7 @@ mod panel;
 mod physics;
 mod popups;
 mod random_input;
+mod rules;
 mod scene;
 mod sound;
 mod state_machines;
