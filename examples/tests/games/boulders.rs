@@ -43,7 +43,7 @@ impl Pilot {
                 for (name, way) in WAYS {
                     let (to, first) = (from + way, firsts[&from].or(Some(name)));
                     let above =
-                        (1..).map(|count| at(to + Square::new(0, count))).find(|it| !["", "Miner"].contains(it));
+                        (1..12).map(|count| at(to + Square::new(0, count))).find(|it| !["", "Miner"].contains(it));
                     let is_threatened =
                         above == Some("Boulder") && (name == "Down" || at(to).is_empty() || at(to + UP).is_empty());
                     let is_goal = at(to) == if gems > 0.0 { "Gem" } else { "Exit" };

@@ -2,6 +2,7 @@ use crate::icons::{self, *};
 use crate::library::ready_items;
 use crate::popup::MenuItem;
 use crate::rules::RuleCommand;
+use crate::timeline::TimelineCommand;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
 use pinwheel_model::types::{ASSET_TYPES, animation, behavior, collider, joint, rigidbody, scene, texture};

@@ -262,8 +262,9 @@ fn the_first_actor_of_a_scene_brings_its_grid() {
     let mut desk = Desk::new(Builder::new("Test"));
     desk.run_command(Command::NewAsset(&character::TYPE));
     desk.show_tab(pinwheel_editor::tabs::Tab::Scene);
+    let character = desk.asset("Character");
     for _ in 0..2 {
-        desk.one_step(|desk| desk.run_command(Command::Place(desk.asset("Character"))));
+        desk.one_step(|desk| desk.run_command(Command::Place(character.clone())));
     }
     assert_eq!((&*desk.tree(), desk.places("Character")), ("Grid .Character .Character", vec![[20.0, 0.0]; 2]));
 }

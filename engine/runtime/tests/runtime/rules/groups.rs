@@ -159,8 +159,9 @@ fn rules_that_never_settle_or_create_without_end_stop_with_a_code() {
     };
     let spin = format!("loop 1000\n  loop 1000\n    loop 1000\n      Spin: @{}", " | do @.n set 1".repeat(20));
     assert_eq!(end(&spin), (Code::RulesRunaway, true));
-    let mut game = ruled(&format!("H{}", ".".repeat(999)), "");
-    tune(&mut game, "Field", &[("rows", 200.into()), ("wrapX", true.into()), ("wrapY", true.into())]);
+    let mut game = ruled("H.", "");
+    tune(&mut game, "Field", &[("columns", 1000.into()), ("rows", 200.into())]);
+    tune(&mut game, "Field", &[("wrapX", true.into()), ("wrapY", true.into())]);
     game.rules("Hero", LEGEND, "loop 1000\n  loop 1000\n    Drop: ?/@ > @/G | ignore 0,0 | do @.x add 7");
     let mut world = start(game);
     let error = (0..TURN_TICKS).find_map(|_| world.step().err()).unwrap();
