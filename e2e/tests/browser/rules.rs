@@ -100,7 +100,9 @@ async fn a_walk_and_a_push_are_recorded_played_and_stepped_back() {
     user.expect_count(".rule[aria-label=Push] [data-holds=false]", 1).await;
     user.keep_screenshot("lights").await;
 
-    user.click("button|One tick back").await;
+    for control in ["[role=tab]|Game", "button|One tick back", "[role=tab]|Hero"] {
+        user.click(control).await;
+    }
     user.expect_lights(".rules", &["failed", "fired"]).await;
     user.click("button|One turn back").await;
     user.expect_lights(".rules", &["fired", "untried"]).await;
