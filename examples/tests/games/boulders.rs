@@ -29,7 +29,7 @@ impl Pilot {
         self.until(|game| game.number(&pointer) > turns);
     }
 
-    /// Heads for the nearest gem or the exit, and never turns down from under a boulder.
+    /// Heads for the nearest gem or the exit, and turns down from under a boulder only where there is no other way.
     fn dig_through(&mut self, stage: &str) {
         for _ in 0..400 {
             if !self.is_on(stage) {
@@ -54,7 +54,7 @@ impl Pilot {
                     }
                 }
             }
-            self.turn(stage, key.as_slice());
+            self.turn(stage, key.or((at(miner + UP) == "Boulder").then_some("Down")).as_slice());
         }
         panic!("stuck in {stage} with {} gems left", self.get(&format!("/{stage}/gems")));
     }
