@@ -1,5 +1,6 @@
 //! A player who presses at random whatever a game listens to.
 
+use pinwheel_model::rules::{RuleKind, parse_key, walk};
 use pinwheel_model::{Key, Kind, Project};
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -18,6 +19,11 @@ pub fn random_input(project: &Project, seed: u64, ticks: u64) -> String {
     for node in project.assets().flat_map(|asset| asset.graph.nodes()) {
         let settings = node.spec.settings.0.iter().filter(|setting| matches!(setting.kind, Kind::Key { .. }));
         keys.extend(settings.flat_map(|setting| Key::parse(setting.resolve(&[&node.values]).text())));
+    }
+    for rule in project.assets().flat_map(|asset| walk(&asset.rules)) {
+        if let RuleKind::Key(key) = &rule.kind {
+            keys.extend(parse_key(key));
+        }
     }
     let (mut keys, mut random) =
         (Vec::from_iter(keys.into_iter().map(|key| (key, false))), Pcg64Mcg::seed_from_u64(seed));
