@@ -11,15 +11,17 @@ use std::sync::Arc;
 const MAX_SPEED: f64 = 1000.0;
 
 impl Context<'_> {
+    fn complaint(&self, animation: &Id, reason: &str) -> Error {
+        let name = self.project.asset(animation).map_or("", |asset| &asset.name);
+        Error::new(Code::RuntimeArg, format!("The animation {name} {reason}."))
+    }
+
     /// What an animation plays on when a node names `target`.
     fn locate(&mut self, target: Option<Handle>, animation: &str) -> Result<((Subject, Id), Arc<Clip>)> {
         let unknown = || Error::new(Code::IdUnknown, "Play animation has no animation to play.");
         let (id, clip) = self.scratch.clips.of(self.project, animation).ok_or_else(unknown)?;
         let (root, objects) = (clip.root.as_ref().and_then(|root| self.project.asset(root)), &self.state.objects);
-        let refused = |reason: String| {
-            let name = self.project.asset(&id).map_or("", |asset| &asset.name);
-            Err(Error::new(Code::RuntimeArg, format!("The animation {name} {reason}.")))
-        };
+        let refused = |reason: String| Err(self.complaint(&id, &reason));
         let subject = match (root, target) {
             (Some(root), _) if root.is(&scene::TYPE) && root.id == self.state.scene => None,
             (Some(root), _) if root.is(&scene::TYPE) => {
@@ -67,11 +69,13 @@ impl Animations for Context<'_> {
         let (animations, speed) = (&mut self.state.animations, speed.clamp(-MAX_SPEED, MAX_SPEED));
         let ([fade_in, fade_out], hearers) = (blends.map(Fade::over), [Some(by), target]);
         let predecessor = animations.by_subject.get(&place).copied();
-        if let Some(run) = predecessor.and_then(|serial| animations.runs.get_mut(&serial))
+        if let Some(serial) = predecessor
+            && let Some(run) = animations.runs.get_mut(&serial)
             && !restart
             && matches!(run.stage, Stage::Playing | Stage::Paused)
         {
             (run.stage, run.speed, run.fade_out) = (Stage::Playing, speed, fade_out);
+            self.bring_to_front(serial, fade_in);
             return Ok(());
         }
         animations.started += 1;
@@ -87,6 +91,7 @@ impl Animations for Context<'_> {
             speed,
             stage,
             is_still: false,
+            is_new: true,
             fade_in,
             fade_out,
             spots,
@@ -99,6 +104,11 @@ impl Animations for Context<'_> {
         predecessor.into_iter().for_each(|serial| self.end_run(serial));
         // The first pose shows in this very tick, so a spawned object is never seen without it.
         self.state.animations.runs[&serial].spots.clone().iter().for_each(|spot| self.write_channel(spot));
+        let run = &self.state.animations.runs[&serial];
+        if run.spots.is_empty() && !run.clip.tracks.is_empty() {
+            let subject = run.subject.map_or("the scene", |object| &**self.name(object));
+            return Err(self.complaint(&run.animation, &format!("finds nothing to animate on {subject}")));
+        }
         Ok(())
     }
 

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 /// An object, or with `None` the scene.
 type Subject = Option<Handle>;
-/// Counts the runs of a scene in the order in which they started.
+/// Counts the runs of a scene in the order in which they started or came to the front.
 type Serial = u64;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -52,6 +52,8 @@ struct Run {
     stage: Stage,
     /// The last step changed nothing of it, so it leaves its properties to others.
     is_still: bool,
+    /// It has started or come to the front since the last step.
+    is_new: bool,
     fade_in: Fade,
     /// Runs from the stage `Leaving` on.
     fade_out: Fade,
@@ -95,6 +97,7 @@ impl Run {
     }
 
     fn advance(&mut self, ticks: f64, notices: &mut Notices) {
+        self.is_new = false;
         self.is_still = self.stage == Stage::Paused || self.stage == Stage::Held && self.fade_in.is_done();
         let (seconds, mut playhead) = (ticks * TICK_SECONDS * self.speed, self.playhead);
         let mut has_ended = false;

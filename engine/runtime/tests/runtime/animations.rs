@@ -1,6 +1,6 @@
 use crate::*;
 use pinwheel_draw::SceneView;
-use pinwheel_model::types::{container, curve, sprite, text};
+use pinwheel_model::types::{container, curve, sprite, text, texture};
 use pinwheel_model::{NewKey, NewRow};
 
 /// A sprite called Hero at x = 100. At 60 frames a second, a frame is a tick.
@@ -226,6 +226,102 @@ fn an_animation_that_has_ended_leaves_its_property_to_whoever_changes_it() {
         tap(&mut world, key);
         expect_x(&mut world, &expected);
     }
+}
+
+#[test]
+fn playing_a_covered_animation_brings_it_to_the_front_with_its_playhead_and_base() {
+    for (playback, blend, expected) in
+        [("loop", 0.0, [130, 140, 150]), ("onceHold", 0.0, [130, 140, 150]), ("loop", BRIEF, [20, 80, 150])]
+    {
+        let mut stage = with("loop", "+x", &[(0, 0), (10, 100)]);
+        stage.animation("B", playback, "x", &[(0, 20)]);
+        let again = format!("play_animation animation:@A blend:{blend}");
+        let mut world =
+            stage.playing("", &[("B", "play_animation animation:@B"), ("A", &again), ("S", "stop_animation")]);
+        tap(&mut world, "B");
+        expect_x(&mut world, &[20, 20]);
+        tap(&mut world, "A");
+        expect_x(&mut world, &expected);
+        tap(&mut world, "S");
+        expect_x(&mut world, &[100]);
+    }
+}
+
+#[test]
+fn two_that_are_played_on_every_tick_go_on_and_yield_to_a_behavior() {
+    let mut stage = with("loop", "x", STILL);
+    stage.animation("B", "loop", "x", RAMP);
+    let source = format!(
+        "a = play_animation animation:@A blend:{BRIEF}; b = play_animation animation:@B blend:{BRIEF};
+         up = on_update; up > a; a > b"
+    );
+    let mut world = stage.start(&source, &[("W", "set_position x:-1")]);
+    expect_x(&mut world, &[100, 55, 20, 30, 0, 10]);
+    tap(&mut world, "W");
+    expect_x(&mut world, &[-1, 30]);
+}
+
+#[test]
+fn playing_an_animation_does_not_cut_short_the_blend_out_of_another() {
+    let mut stage = with("loop", "x", STILL);
+    stage.animation("B", "loop", "x", &[(0, 20)]);
+    let stop = format!("stop_animation animation:@B blendOut:{BRIEF}");
+    let source = "a = play_animation animation:@A; b = play_animation animation:@B; go > a; a > b;
+        again = play_animation animation:@A; doS > again";
+    let mut world = stage.start(source, &[("S", &stop)]);
+    tap(&mut world, "S");
+    expect_x(&mut world, &[20, 10, 0]);
+}
+
+#[test]
+fn stop_restores_after_an_end_that_was_clamped_converted_or_edited() {
+    let mut stage = Stage::new();
+    let [red, blue] = ["Red", "Blue"].map(|name| stage.game.asset(&texture::TYPE, name, &[]));
+    let (scene, hero) = (stage.game.holder.clone(), stage.hero.clone());
+    let skin = script(&mut stage.game, Some(&hero), "");
+    let picture = Variable::holding("picture", Value::Reference(ValueKind::Texture, (&*red).into()));
+    stage.game.apply(Edit::declare(&stage.game.named("Logic"), [picture]));
+    let id = stage.game.animation("A", &scene, &[("fps", 60.into()), ("playback", "onceHold".into())]);
+    stage.game.set(&hero, &[("opacity", 0.75.into())]);
+    stage.game.row(&id, Some(&hero), "x", "linear", RAMP.iter().copied());
+    stage.game.row(&id, Some(&hero), "+opacity", "linear", [(0, 0.0), (4, 0.5)]);
+    stage.game.row(&id, Some(&skin), "picture", "linear", [(0, &blue)]);
+    let last = stage.game.project.asset(&id).unwrap().rows[0].key_at(4).unwrap().id.clone();
+    let mut world = stage.playing("", &[("S", "stop_animation")]);
+    let pointers = ["/Hero/position/x".into(), "/Hero/opacity".into(), pointer(&skin, "picture")];
+    let shown = |world: &World| json!(pointers.each_ref().map(|pointer| world.get(pointer).unwrap()));
+    step(&mut world, 6);
+    assert_eq!(shown(&world), json!([40, 1, { "$texture": blue }]));
+    world.edit(None, Edit::set(&last, "value", 80)).unwrap();
+    tap(&mut world, "S");
+    step(&mut world, 1);
+    assert_eq!(shown(&world), json!([100, 0.75, { "$texture": red }]));
+}
+
+#[test]
+fn an_object_that_is_deleted_and_brought_back_between_ticks_is_still_animated() {
+    let mut stage = Stage::new();
+    let scene = stage.game.holder.clone();
+    let id = stage.game.animation("A", &scene, &[("fps", 60.into())]);
+    stage.game.row(&id, Some(&stage.hero), "x", "linear", RAMP.iter().copied());
+    script(&mut stage.game, None, "go = on_start; p = play_animation animation:@A; go > p");
+    let mut world = start(stage.game);
+    expect_x(&mut world, &[10]);
+    let (_, inverse) = world.edit(None, Edit::remove(&stage.hero)).unwrap();
+    world.apply(inverse).unwrap();
+    expect_x(&mut world, &[20, 30]);
+}
+
+#[test]
+fn a_target_that_has_none_of_the_properties_is_warned_of() {
+    let mut stage = Stage::new();
+    let id = stage.game.animation("A", &stage.game.named("Hero"), &[]);
+    let red = stage.game.asset(&texture::TYPE, "Red", &[]);
+    stage.game.row(&id, None, "texture", "linear", [(0, &red)]);
+    let chest = stage.game.object(&container::TYPE, "Chest", None, [0.0; 2], &[]);
+    script(&mut stage.game, Some(&chest), "up = on_update; p = play_animation animation:@A; up > p");
+    let mut world = stage.playing("", &[]);
+    assert_eq!(heard(&mut world, 3), "Logic: The animation A finds nothing to animate on Chest.");
 }
 
 #[test]
