@@ -251,9 +251,9 @@ fn actors_land_on_squares_and_stay_on_them() {
     desk.show_tab(pinwheel_editor::tabs::Tab::Scene);
     desk.one_step(|desk| desk.drag([20.0, -20.0], [111.0, -47.0]));
     assert_eq!(desk.places("Hero"), [[100.0, -60.0]]);
-    desk.one_step(|desk| drop(desk.press("ArrowRight")));
+    desk.one_step(|desk| _ = desk.press("ArrowRight"));
     let stage: Id = desk.object("Field").id;
-    desk.one_step(|desk| drop(desk.perform(Edit::set(&stage, "squareSize", 10))));
+    desk.one_step(|desk| _ = desk.perform(Edit::set(&stage, "squareSize", 10)));
     assert_eq!(desk.places("Hero"), [[35.0, -15.0]]);
 }
 
