@@ -2,7 +2,7 @@
 
 use crate::Builder;
 use pinwheel_model::types::{camera, character, collider, grid, rigidbody, sprite};
-use pinwheel_model::{Edit, NewObject, Position, Value, ValueKind, Variable};
+use pinwheel_model::{Edit, Id, NewObject, Position, Value, ValueKind, Variable};
 
 pub const MOVER_COUNT: u32 = 10_000;
 
@@ -35,8 +35,6 @@ const FOLLOW: &str = "
 /// Bouncing sprites, each with a behavior of its own. With `follow`, each also reads where the one before it is.
 pub fn movers(count: u32, follow: bool) -> Builder {
     let mut game = Builder::new("Movers");
-    game.object(&camera::TYPE, "Camera", None, [320.0, 180.0], &[]);
-    let body = game.asset(&sprite::TYPE, "Mover", &[("width", 4.into()), ("height", 4.into())]);
     let mut graph = game.graph(&pinwheel_model::types::behavior::TYPE, "Bounce");
     let bounce = graph.asset.clone();
     if follow {
@@ -44,6 +42,20 @@ pub fn movers(count: u32, follow: bool) -> Builder {
     }
     graph.write(&format!("{BOUNCE}; {}", if follow { FOLLOW } else { "" }));
 
+    place_movers(game, &bounce, count, follow)
+}
+
+/// The same as a script for each, or as one batch script.
+pub fn scripted_movers(count: u32, as_batch: bool) -> Builder {
+    let mut game = Builder::new("Movers");
+    let source = if as_batch { include_str!("bench/movers-batch.luau") } else { include_str!("bench/movers.luau") };
+    let bounce = game.script("Bounce", "vx:0 vy:0", source);
+    place_movers(game, &bounce, count, false)
+}
+
+fn place_movers(mut game: Builder, bounce: &Id, count: u32, follow: bool) -> Builder {
+    game.object(&camera::TYPE, "Camera", None, [320.0, 180.0], &[]);
+    let body = game.asset(&sprite::TYPE, "Mover", &[("width", 4.into()), ("height", 4.into())]);
     let (mut edits, mut ahead) = (Vec::new(), None);
     for i in 0..count {
         let (mover, behavior) = (game.ids.fresh(), game.ids.fresh());
@@ -52,7 +64,7 @@ pub fn movers(count: u32, follow: bool) -> Builder {
         edits.push(Edit::AddObject(NewObject { name, position, ..NewObject::new(&game.holder, &mover, &body) }));
         edits.push(Edit::AddObject(NewObject {
             parent_id: Some(mover.clone()),
-            ..NewObject::new(&game.holder, &behavior, &bounce)
+            ..NewObject::new(&game.holder, &behavior, bounce)
         }));
         edits.push(Edit::set(&behavior, "vx", f64::from(50 + i % 200)));
         edits.extend(

@@ -4,6 +4,7 @@ mod animations;
 mod arena;
 mod bench;
 mod boulders;
+mod breakout;
 mod builder;
 mod canvas;
 mod first_game;
@@ -14,6 +15,7 @@ mod parts;
 mod platformer;
 mod rule_notation;
 mod screens;
+mod scripts;
 mod shorthand;
 mod sounds;
 mod synth;
@@ -22,6 +24,7 @@ mod tetris;
 
 pub use bench::{
     ACTOR_COUNT, BIN, BOX_SIZE, LANE_ACTORS, MOVER_COUNT, PILE_COUNT, box_position, marchers, movers, pile,
+    scripted_movers,
 };
 pub use builder::{Builder, GraphBuilder};
 pub use monkey::{GOLDEN_HASHES, GOLDEN_TICKS, random_input};
@@ -49,6 +52,7 @@ pub const GAMES: &[Entry] = &[
     Entry { id: "tetris", name: "Tetris", about: "Falling blocks, from lists and structs.", build: tetris::build },
     Entry { id: "arena", name: "Arena", about: "Hold off three waves of slimes.", build: arena::build },
     Entry { id: "boulders", name: "Boulders", about: "Dig for gems, with picture rules.", build: boulders::build },
+    Entry { id: "breakout", name: "Breakout", about: "Two walls of bricks, all in scripts.", build: breakout::build },
 ];
 
 pub const TEMPLATES: &[Entry] = &[
@@ -60,6 +64,8 @@ pub const TEMPLATES: &[Entry] = &[
 const OTHERS: &[(&str, Build)] = &[
     ("first-game", first_game::build),
     ("bench-movers", || movers(MOVER_COUNT, false).finish()),
+    ("bench-movers-script", || scripted_movers(MOVER_COUNT, false).finish()),
+    ("bench-movers-batch", || scripted_movers(MOVER_COUNT, true).finish()),
     ("bench-pile", || pile(PILE_COUNT, false).finish()),
 ];
 

@@ -57,7 +57,7 @@ impl Builder {
         self.holder = outer;
     }
 
-    pub(crate) fn variables(&mut self, name: &str, values: &str, declared: &str) -> Id {
+    pub fn variables(&mut self, name: &str, values: &str, declared: &str) -> Id {
         let asset = self.make(&variables::TYPE, name, values);
         GraphBuilder { builder: self, asset: asset.clone() }.write(&format!("var {declared}"));
         asset

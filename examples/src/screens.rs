@@ -51,8 +51,12 @@ impl Builder {
         self.sprite("Panel", "Border", "");
     }
 
-    pub(crate) fn add_screen_parts(&mut self) {
+    pub(crate) fn add_shade(&mut self) {
         self.make(&sprite::TYPE, "Shade", "width:340 height:200 color:#1a1626 opacity:0.45");
+    }
+
+    pub(crate) fn add_screen_parts(&mut self) {
+        self.add_shade();
         for (name, source) in [("Start on Enter", TITLE), ("Restart on Enter", ENDING)] {
             let behavior = self.behavior(name, source);
             self.tune(&behavior, "runWhilePaused:true");

@@ -19,6 +19,8 @@ type Workload = fn() -> Result<Json, String>;
 const WORKLOADS: &[(&str, Workload)] = &[
     ("movers", movers::movers),
     ("followers", movers::followers),
+    ("movers-script", movers::movers_script),
+    ("movers-batch", movers::movers_batch),
     ("pile", pile::pile),
     ("rules", rules::rules),
     ("seek", seek::seek),

@@ -78,11 +78,17 @@ async fn the_arena_is_won() {
 }
 
 #[tokio::test]
+async fn breakout_loses_bricks_and_ends() {
+    play_to_the_end("breakout", [0xf7893b, 0xe5484d]).await;
+}
+
+#[tokio::test]
 async fn each_game_begins_in_real_time() {
     let cases = [
         ("platformer", "ArrowRight", "/Savings/coins"),
         ("tetris", "ArrowDown", "/Game/score"),
         ("arena", "w", "/Match/wave"),
+        ("breakout", "Space", "/Game/score"),
     ];
     for (game, key, pointer) in cases {
         let user = User::opening(pinwheel_examples::find(game).unwrap(), Backend::WebGl2, "").await;

@@ -21,6 +21,7 @@ mod player;
 mod rules;
 mod saving;
 mod scene;
+mod scripts;
 mod shaders;
 mod sound;
 mod state_machines;

@@ -17,6 +17,7 @@ mod play;
 mod projects;
 mod replays;
 mod scenarios;
+mod scripts;
 mod sessions;
 mod shaders;
 mod stores;

@@ -2,10 +2,12 @@
 
 mod reference;
 mod schema;
+mod scripts;
 
 pub use pinwheel_model::Loaded;
 pub use reference::reference_pages;
 pub use schema::project_schema;
+pub use scripts::{SCRIPT_FUNCTIONS, ScriptFunction};
 
 use pinwheel_model::types::{ASSET_TYPES, state_machine};
 use pinwheel_model::{
@@ -50,7 +52,7 @@ pub fn describe() -> Json {
     json!({
         "assetTypes": asset_types.collect::<Json>(),
         "nodes": { "behavior": nodes(GraphKind::Behavior), "shader": nodes(GraphKind::Shader), "particles": nodes(GraphKind::Particles) },
-        "scriptFunctions": [],
+        "scriptFunctions": scripts::describe(),
         "errors": Code::ALL.iter().map(|code| json!({ "code": code.as_str(), "meaning": code.meaning() })).collect::<Json>(),
     })
 }

@@ -1,14 +1,16 @@
-use crate::NODES;
+use crate::{NODES, scripts};
 use pinwheel_model::types::{ASSET_TYPES, animation, frame, settings};
 use pinwheel_model::{Code, GraphKind, Kind, Port, Schema};
 
 const GENERATED: &str =
-    "<!-- Generated from the definitions in engine/. `UPDATE_DOCS=1 cargo test -p pinwheel-catalog` rewrites it. -->";
+    "Generated from the definitions in engine/. `UPDATE_DOCS=1 cargo test -p pinwheel-catalog` rewrites it.";
 
-/// The generated pages of `docs/reference/`, by file name.
-pub fn reference_pages() -> [(&'static str, String); 3] {
-    [("assets.md", assets()), ("nodes.md", nodes()), ("errors.md", errors())]
-        .map(|(name, page)| (name, format!("{GENERATED}\n\n{page}")))
+/// The generated files of `docs/reference/`, by name.
+pub fn reference_pages() -> Vec<(&'static str, String)> {
+    let pages =
+        [("assets.md", assets()), ("nodes.md", nodes()), ("errors.md", errors()), ("scripts.md", scripts::page())];
+    let pages = pages.map(|(name, page)| (name, format!("<!-- {GENERATED} -->\n\n{page}")));
+    pages.into_iter().chain([("pinwheel.d.luau", format!("-- {GENERATED}\n\n{}", scripts::definitions()))]).collect()
 }
 
 fn assets() -> String {

@@ -71,6 +71,7 @@ fn of_asset(asset_type: &AssetType, types: &mut SchemaGenerator) -> Json {
             let (nodes, edges) = (list(record(&["id", "type"], node)), types.subschema_for::<Vec<Edge>>());
             keys["graph"] = record(&[], json!({ "nodes": nodes, "edges": edges }));
         }
+        Content::Source => keys["source"] = json!({ "type": ["array", "string"], "items": text }),
         Content::Frames => {
             let frame = json!({ "id": text, "name": text, "properties": of_properties(frame::SCHEMA) });
             keys["frames"] = list(record(&["id"], frame));

@@ -54,6 +54,7 @@ pub(crate) struct Origin {
 impl Origin {
     pub fn world(&self) -> Result<World> {
         let mut world = World::new(self.project.clone(), self.scene.as_ref(), self.seed)?;
+        world.use_scripts(&pinwheel_script::Luau)?;
         world.load_saved(&self.saved);
         Ok(world)
     }
@@ -146,6 +147,12 @@ impl Runtime {
     /// Answers its handle, such as `#7.2`.
     pub fn spawn(&mut self, asset: &str, values: impl Into<Json>) -> Result<String> {
         self.change(|world| world.spawn(asset, &values.into()))
+    }
+
+    /// Runs Luau in the script of an object, given by handle, id or name, and answers its value. The snippet sees `self`,
+    /// `entity` and the script's functions. What it changes stays, even if it then fails, and is logged.
+    pub fn evaluate(&mut self, object: &str, code: &str) -> Result<Json> {
+        self.change(|world| world.evaluate(object, code))?
     }
 
     /// All inputs, writes and edits so far, as the JSON lines that `pinwheel run --inputs` replays.

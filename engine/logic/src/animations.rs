@@ -12,6 +12,10 @@ pub trait Animations {
     fn stop_animation(&mut self, target: Option<Handle>, animation: &str, blend_seconds: f64);
     fn pause_animation(&mut self, target: Option<Handle>, animation: &str);
     fn animation_state(&mut self, target: Option<Handle>, animation: &str) -> AnimationState;
+    /// The last to have started of those that play on the target, and the seconds into its pass.
+    fn current_animation(&mut self, target: Option<Handle>) -> Option<(Id, f64)>;
+    /// Changes all that play on the target.
+    fn steer_animations(&mut self, target: Option<Handle>, speed: Option<f64>, seconds: Option<f64>);
     /// Of one pass; 0 if there is no such animation.
     fn animation_seconds(&mut self, animation: &str) -> f64;
     /// What happened during this tick to the animations that any of these objects hears of, and to the scene's.

@@ -1,5 +1,5 @@
 use crate::program::{DT_REGISTER, Program, Register, Setting, Site};
-use crate::values::{finite, live, print};
+use crate::values::{finite, live, printed};
 use crate::{Host, Storage};
 use pinwheel_geometry::{DVec2, dvec2};
 use pinwheel_model::{Error, Handle, Key, Project, Value};
@@ -21,9 +21,24 @@ pub(crate) struct Call<'a> {
     pub work: u64,
     pub numbers: &'a mut [f64],
     pub data: &'a mut [Value],
+    /// Given by a script, which puts them on its own line.
+    pub warnings: Option<&'a mut Vec<Error>>,
 }
 
 impl<'a> Call<'a> {
+    /// For work outside a pulse.
+    pub fn outside(
+        host: &'a mut dyn Host,
+        project: &'a Project,
+        program: &'a Program,
+        this: Handle,
+        numbers: &'a mut [f64],
+        data: &'a mut [Value],
+    ) -> Self {
+        let site = &program.no_site;
+        Self { host, project, program, site, this, round: 0, entered_by: 0, work: 0, numbers, data, warnings: None }
+    }
+
     pub fn read(&self, register: Register) -> Value {
         match register {
             Register::Number(index) => finite(self.numbers[index as usize]).into(),
@@ -91,11 +106,7 @@ impl<'a> Call<'a> {
     pub fn text(&self, input: usize) -> Arc<str> {
         match self.value(input) {
             Value::Text(text) => text,
-            other => {
-                let mut text = String::new();
-                print(self.host, &other, &mut text);
-                text.into()
-            }
+            other => printed(self.host, &other).into(),
         }
     }
 
@@ -135,7 +146,10 @@ impl<'a> Call<'a> {
     }
 
     pub fn warn(&mut self, warning: Error) {
-        self.host.warn(self.program.nodes[self.site.node as usize].blame(warning));
+        match &mut self.warnings {
+            Some(warnings) => warnings.push(warning),
+            None => self.host.warn(self.program.nodes[self.site.node as usize].blame(warning)),
+        }
     }
 
     #[inline]

@@ -6,7 +6,10 @@ use pinwheel_geometry::{DVec2, DVec3, Pose};
 use pinwheel_model::{Asset, Error, Handle, Id, Key, Result, Value};
 use std::sync::Arc;
 
-pub trait Host: Scene + Animations + Controls + Game + Physics + crate::Sound {}
+pub trait Host:
+    Scene + Animations + Controls + Game + Physics + crate::Sound + crate::Schedule + crate::Keeping + crate::Scripting
+{
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lookup {
@@ -33,6 +36,14 @@ pub trait Scene {
     fn destroy(&mut self, object: Handle);
     /// Restarts a particle source, or else those below the object. Answers whether there was any.
     fn emit(&mut self, object: Handle) -> bool;
+    /// The object keeps its local position. An error is a warning.
+    fn set_parent(&mut self, object: Handle, parent: Option<Handle>) -> Result<()>;
+    /// In hierarchy order, without behaviors.
+    fn active_objects(&self) -> Vec<Handle>;
+    fn active_camera(&self) -> Option<Handle>;
+    fn scene(&self) -> &Id;
+    /// Draws a line through points of the world, in front of everything, until the next tick.
+    fn sketch(&mut self, points: Vec<DVec2>, color: u32);
 
     /// Within its parent, and in the world.
     fn positions(&self, object: Handle) -> [DVec2; 2];
@@ -74,6 +85,8 @@ pub struct Click {
 /// Changes are those of this tick, in order.
 pub trait Controls {
     fn is_key_down(&self, key: Key) -> bool;
+    /// From 0 to 1, for one player alone.
+    fn key_value(&self, key: Key, player: u32) -> f64;
     fn key_changes(&self) -> &[(Key, bool)];
     /// By the action's index in the project settings.
     fn action_value(&self, action: usize) -> f64;

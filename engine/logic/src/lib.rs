@@ -1,12 +1,15 @@
 //! Behavior graphs: their nodes, the compiler to register code, and the machine that runs it.
 
 mod animations;
+pub mod api;
 mod call;
 mod compile;
+mod facilities;
 mod formula;
 mod host;
 mod manner;
 mod nodes;
+mod noise;
 mod physics;
 mod program;
 mod property;
@@ -16,16 +19,18 @@ mod vm;
 
 pub use animations::{AnimationNotice, AnimationStart, AnimationState, Animations};
 pub use compile::{Probes, compile};
+
+pub use facilities::{CheckpointStep, Keeping, Schedule, Scripting, Store, Timer};
 pub use host::{Click, Controls, Game, Host, Lookup, Request, Scene, Signal, Storage, Tween};
 pub use manner::{Manner, formula_error};
 pub use nodes::{OWNER_PORT, node_specs, tweenable};
 pub use physics::{Collision, Drive, Filter, Physics, Ray, Stride, Touch, Walked};
 pub use pinwheel_model::Handle;
 pub use program::{Cell, Entry, Event, Program};
-pub use property::{PropertyKey, Whereabouts};
+pub use property::{NamedValue, PropertyKey, Whereabouts};
 pub use sound::{Play, Sound, faded_volume};
-pub use values::written;
-pub use vm::{Lanes, Machine, Pulse};
+pub use values::{finite, printed, written};
+pub use vm::{Callable, Lanes, Machine, Pulse};
 
 pub const TICKS_PER_SECOND: f64 = 60.0;
 /// Keeps rounding from costing a whole tick.

@@ -9,6 +9,7 @@ pub trait Physics {
     fn velocity(&mut self, object: Handle) -> (DVec2, f64);
     /// Answers whether the object has a rigidbody that takes it.
     fn drive(&mut self, object: Handle, drive: Drive) -> bool;
+    fn gravity(&self) -> DVec2;
     fn set_gravity(&mut self, gravity: DVec2);
     fn ignore_one_way(&mut self, object: Handle, seconds: f64);
     /// `None` for an object without a solid collider, which then moves freely.

@@ -100,7 +100,10 @@ impl Entry {
 impl Program {
     /// Puts an error on an event node.
     pub fn blame(&self, entry: Entry, error: Error) -> Error {
-        self.nodes[entry.node as usize].blame(error)
+        match self.nodes.get(entry.node as usize) {
+            Some(node) => node.blame(error),
+            None => error,
+        }
     }
 }
 

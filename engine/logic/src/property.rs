@@ -1,5 +1,7 @@
+use crate::Scene;
 use pinwheel_model::types::ASSET_TYPES;
 use pinwheel_model::{AssetType, Slot};
+use pinwheel_model::{Error, Handle, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::sync::Arc;
 
@@ -53,5 +55,28 @@ impl Serialize for PropertyKey {
 impl<'de> Deserialize<'de> for PropertyKey {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         <(String, bool)>::deserialize(deserializer).map(|(name, is_variable)| Self::new(&name, is_variable))
+    }
+}
+
+/// A name that may be a property or a public variable, whichever an object has.
+#[derive(Clone)]
+pub struct NamedValue([PropertyKey; 2]);
+
+impl NamedValue {
+    pub fn new(name: &str) -> Self {
+        Self([false, true].map(|is_variable| PropertyKey::new(name, is_variable)))
+    }
+
+    pub fn get(&self, scene: &dyn Scene, object: Handle) -> Option<Value> {
+        self.0.iter().find_map(|key| scene.property(object, key))
+    }
+
+    pub fn key_on(&self, scene: &dyn Scene, object: Handle) -> &PropertyKey {
+        &self.0[usize::from(scene.property(object, &self.0[0]).is_none())]
+    }
+
+    /// Answers with warnings.
+    pub fn set(&self, scene: &mut dyn Scene, object: Handle, value: &Value) -> Vec<Error> {
+        scene.set_property(object, self.key_on(scene, object), value)
     }
 }

@@ -5,6 +5,12 @@ use pinwheel_model::{Asset, Handle, Result};
 pub trait Sound {
     /// An error is a warning: the game goes on.
     fn play_sound(&mut self, play: Play, owner: Option<Handle>) -> Result<()>;
+    /// The number of the voice that started last.
+    fn last_voice(&self) -> u64;
+    /// Without a `volume`, ends the voice.
+    fn adjust_voice(&mut self, voice: u64, volume: Option<f64>);
+    /// The voice and the sound of the music that is not fading out, and the seconds into it.
+    fn music(&self) -> Option<(u64, &Asset, f64)>;
     /// Without a `sound`, ends every voice.
     fn stop_sound(&mut self, sound: Option<&str>);
     /// Fades the music channel over to a sound, or to silence.

@@ -10,7 +10,7 @@ pub(crate) fn nearly_equal(a: f64, b: f64) -> bool {
 
 /// What is stored of a number: JSON has no NaN and no infinity.
 #[inline]
-pub(crate) fn finite(number: f64) -> f64 {
+pub fn finite(number: f64) -> f64 {
     match number {
         _ if number.is_finite() => number + 0.0,
         _ if number.is_nan() => 0.0,
@@ -61,6 +61,13 @@ pub(crate) fn print(host: &dyn Host, value: &Value, text: &mut String) {
         Value::Text(own) | Value::Reference(_, own) => text.push_str(own),
         _ => write!(text, "{value}").unwrap_or_default(),
     }
+}
+
+/// A value as Log prints it.
+pub fn printed(host: &dyn Host, value: &Value) -> String {
+    let mut text = String::new();
+    print(host, value, &mut text);
+    text
 }
 
 pub(crate) fn has_exactly(shape: &[Variable], value: &Value) -> bool {

@@ -20,6 +20,12 @@ codes! {
     StateUnknown "E_STATE_UNKNOWN" Invalid "A node names a state machine that is not there, or a transition that is ambiguous.";
     RuleInvalid "E_RULE_INVALID" Invalid "A picture rule names a character, an actor or a variable that is not there.";
     RulesRunaway "E_RULES_RUNAWAY" Invalid "The picture rules of a grid did not settle within one turn's limit.";
+    ScriptLoad "E_SCRIPT_LOAD" Invalid "A script does not compile, or failed while its top level ran.";
+    ScriptRuntime "E_SCRIPT_RUNTIME" Invalid "A function of a script raised an error.";
+    ScriptState "E_SCRIPT_STATE" Invalid "A script tried to keep state where, or in a form that, no snapshot can hold.";
+    ScriptBudget "E_SCRIPT_BUDGET" Invalid "A script took too many steps, or its calls nested too deep.";
+    ScriptMemory "E_SCRIPT_MEMORY" TooLarge "The scripts of a run used more memory than they may.";
+    ComponentMissing "E_COMPONENT_MISSING" NotFound "The object has no script.";
     Limit "E_LIMIT" TooLarge "The project or the run outgrew a documented limit.";
     EntityUnknown "E_ENTITY_UNKNOWN" NotFound "No live object has this handle, id or name.";
     EntityStale "E_ENTITY_STALE" NotFound "The handle belongs to an object that was destroyed.";

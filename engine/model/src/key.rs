@@ -29,6 +29,9 @@ const NAMES: &[&str] = &[
 pub struct Key(u8);
 
 impl Key {
+    /// A stick or a trigger counts as a key that is down from here on.
+    pub const PRESSED: f64 = 0.5;
+
     pub fn all() -> impl Iterator<Item = Key> {
         (0..NAMES.len() as u8).map(Key)
     }

@@ -49,6 +49,8 @@ pub struct Asset {
     pub variables: Vec<Variable>,
     pub appearances: Vec<Appearance>,
     pub rules: Arc<[Rule]>,
+    /// Of a script.
+    pub source: Arc<str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -142,6 +144,25 @@ impl Project {
 
     pub fn asset(&self, id: &str) -> Option<&Asset> {
         self.assets.get(id).map(|asset| &**asset)
+    }
+
+    /// The asset of one of `types`, or the frame, that has this id or else this name. A name that several have is an error.
+    pub fn find_asset(&self, types: &[&str], token: &str) -> Result<Option<&Id>> {
+        let assets =
+            self.assets().filter(|asset| asset.asset_type.is_among(types)).map(|asset| (&asset.id, &asset.name));
+        let frames = self.assets().filter(|_| types.contains(&"frame")).flat_map(|asset| asset.frames.values());
+        let all = assets.chain(frames.map(|frame| (&frame.id, &frame.name)));
+        let (by_id, by_name): (Vec<_>, Vec<_>) = all
+            .filter(|(id, name)| ***id == *token || ***name == *token)
+            .map(|(id, _)| id)
+            .partition(|id| ***id == *token);
+        match (by_id.first(), &by_name[..]) {
+            (None, [first, _, ..]) => {
+                Err(Error::new(Code::EntityAmbiguous, format!("Several assets are called {token:?}."))
+                    .hint(format!("Rename one, or use an id such as {first}.")))
+            }
+            _ => Ok(by_id.first().or(by_name.first()).copied()),
+        }
     }
 
     /// What a reference means: an id of another type counts as missing.

@@ -2,7 +2,7 @@
 
 use crate::edit::AXES;
 use crate::types::animation::{self, EASES, EVENTS};
-use crate::types::{behavior, scene};
+use crate::types::scene;
 use crate::{Asset, Id, Kind, Object, Place, Project, Value, ValueKind};
 use serde::{Serialize, Serializer};
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
@@ -133,7 +133,7 @@ impl Project {
 
     fn keyables_of<'a>(&'a self, asset: &'a Asset, object: Option<&Object>) -> Vec<Keyable<'a>> {
         let position = object.map(|object| object.position).unwrap_or_default().xyz();
-        let has_position = asset.asset_type.is_placeable() && !asset.is(&behavior::TYPE);
+        let has_position = asset.asset_type.is_placeable() && !asset.asset_type.is_behavior();
         let axes = AXES.0.iter().zip(position.to_array().map(Value::from)).filter(|_| has_position);
         let values = object.map_or_else(|| asset.values(), |object| self.object_values(object));
         let parameters = Vec::from_iter(self.parameters(asset, &values).into_iter().map(|parameter| {

@@ -39,6 +39,10 @@ impl Console {
         }
     }
 
+    pub fn forget_warnings(&mut self) {
+        self.warned.clear();
+    }
+
     fn push(&mut self, line: ConsoleLine) {
         if self.unread.len() == MAX_UNREAD_LINES {
             self.unread.pop_front();

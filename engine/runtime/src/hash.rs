@@ -113,6 +113,7 @@ impl World {
         digest.add(&(&input.keys, &input.actions, input.pointer.to_array()));
         digest.add(&state.voices);
         digest.add(&objects.sources);
+        digest.add(&(&state.schedule, &state.remembered, state.lasting.hashed()));
         digest.add(&(&objects.statuses, &objects.free, &objects.top_level));
         let mut known = self.scratch.digests.borrow_mut();
         known.objects.resize_with(objects.records.len(), || None);

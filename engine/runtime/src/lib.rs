@@ -2,17 +2,21 @@
 
 mod animations;
 mod behaviors;
+mod checkpoints;
 mod console;
 mod grids;
 mod happenings;
 mod hash;
 mod host;
 mod input;
+mod keeping;
 mod live;
 mod objects;
 mod physics;
 mod pointer;
 mod scenes;
+mod schedule;
+pub mod scripts;
 mod shared;
 mod snapshot;
 mod tweens;

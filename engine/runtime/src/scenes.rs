@@ -45,6 +45,9 @@ impl Context<'_> {
             Request::Restart => {
                 self.state.clock = Clock::START;
                 self.state.states.clear();
+                self.state.remembered = Default::default();
+                self.state.lasting.drop_uncommitted();
+                self.state.lasting.checkpoints = Default::default();
                 self.stop_sound(None);
                 self.state.shared.reset_unless(self.project, variables::is_persistent);
                 self.state.shared.drop_objects();
@@ -67,7 +70,9 @@ impl World {
         }
         let (behaviors, mut context) = self.split();
         behaviors.refresh(&mut context);
-        context.carry_out(Request::Stop, behaviors)
+        let outcome = context.carry_out(Request::Stop, behaviors);
+        context.settle_scripts();
+        outcome
     }
 
     /// Whether the run has been stopped, by a graph or from outside. Steps then do nothing.

@@ -13,7 +13,7 @@ fn declared(project: &Project, asset: &Asset) -> Vec<Value> {
     asset.variables.iter().map(|variable| variable.initial(project)).collect()
 }
 
-fn without_objects(value: &Value) -> Value {
+pub(crate) fn without_objects(value: &Value) -> Value {
     value
         .map_leaves(&|leaf| (matches!(leaf, Value::Live(_)) || leaf.object_id().is_some()).then(|| Value::object(None)))
 }
@@ -42,6 +42,7 @@ impl Shared {
 impl World {
     /// Starts persistent variables from what an earlier run saved. What no longer fits a declaration is conformed.
     pub fn load_saved(&mut self, saved: &SavedValues) {
+        self.state.lasting.load(saved);
         let project = &*self.project;
         for (asset, values) in project.assets_of(&variables::TYPE).zip(&mut self.state.shared.0) {
             let Some(saved) = saved.get(&asset.id).filter(|_| variables::is_persistent(asset)) else { continue };
@@ -54,13 +55,13 @@ impl World {
         self.scratch.shared_version += 1;
     }
 
-    /// For each persistent Variables asset, the values that differ from the declared ones.
+    /// For each persistent Variables asset, the values that differ from the declared ones; and the save slots.
     pub fn saved_values(&self) -> SavedValues {
         let persistent = self.state.shared.by_asset(&self.project).filter(|(asset, _)| variables::is_persistent(asset));
         let save = |(asset, values): (&Asset, &Vec<Value>)| {
             (asset.id.clone(), self.project.deviations(asset, values.iter().map(without_objects)))
         };
-        persistent.map(save).collect()
+        persistent.map(save).chain(self.state.lasting.saved()).collect()
     }
 
     /// Changes whenever [`Self::saved_values`] may have.

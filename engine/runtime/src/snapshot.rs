@@ -20,6 +20,7 @@ impl World {
     /// Puts another world in this one's place. It inherits the fonts, and all that somebody watches.
     pub fn give_way_to(&mut self, next: World) {
         let mut old = std::mem::replace(self, next);
+        self.set_script_engine(old.scratch.scripts.engine);
         let (programs, old_programs) = (&mut self.behaviors.runner.programs, &mut old.behaviors.runner.programs);
         if Arc::ptr_eq(&self.project, &old.project) {
             std::mem::swap(programs, old_programs);

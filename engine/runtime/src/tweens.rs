@@ -13,6 +13,8 @@ pub(crate) struct Tweens(BTreeMap<(Handle, Arc<str>), Gliding>);
 
 #[derive(Serialize, Deserialize)]
 struct Gliding {
+    /// What it can be cancelled by, or 0.
+    number: u64,
     by: Handle,
     key: PropertyKey,
     ends: [Value; 2],
@@ -23,10 +25,16 @@ struct Gliding {
     written: f64,
 }
 
+impl Tweens {
+    pub fn cancel(&mut self, ends: &dyn Fn(u64, Handle) -> bool) {
+        self.0.retain(|(target, _), gliding| !ends(gliding.number, *target));
+    }
+}
+
 impl Context<'_> {
-    pub fn add_tween(&mut self, Tween { by, target, key, ends, ticks, ease }: Tween) {
+    pub fn add_tween(&mut self, Tween { by, target, key, ends, ticks, ease }: Tween, number: u64) {
         let (began, place) = (self.age(by), (target, key.name.clone()));
-        let gliding = Gliding { by, key: key.clone(), ends, ticks, ease, began, written: began };
+        let gliding = Gliding { number, by, key: key.clone(), ends, ticks, ease, began, written: began };
         if ticks > 0.0 {
             self.state.tweens.0.insert(place, gliding);
         } else {

@@ -123,6 +123,29 @@ impl Sound for Context<'_> {
         voices.keep_within_limit(tick)
     }
 
+    fn last_voice(&self) -> u64 {
+        self.state.voices.started
+    }
+
+    fn adjust_voice(&mut self, voice: u64, volume: Option<f64>) {
+        let (voices, tick) = (&mut self.state.voices.all, self.state.tick);
+        voices.retain(|own| own.id != voice || volume.is_some());
+        voices
+            .iter_mut()
+            .filter(|own| own.id == voice && !own.is_over(tick))
+            .for_each(|own| own.fade_to(volume, tick, 0));
+    }
+
+    fn music(&self) -> Option<(u64, &Asset, f64)> {
+        let is_playing = |voice: &&Voice| {
+            voice.is_music && !voice.is_over(self.state.tick) && voice.fade.is_none_or(|fade| !fade.ends_voice)
+        };
+        let voice = self.state.voices.all.iter().rfind(is_playing)?;
+        let sound = voice.source(self.project, &self.state.objects)?;
+        let seconds = (self.state.tick - voice.start_tick) as f64 / TICKS_PER_SECOND;
+        Some((voice.id, sound, seconds % sound.value(sound::DURATION).number().max(f64::MIN_POSITIVE)))
+    }
+
     fn stop_sound(&mut self, sound: Option<&str>) {
         self.state.voices.all.retain(|voice| sound.is_some_and(|id| *voice.sound != *id));
     }

@@ -10,7 +10,7 @@ use crate::shared::Shared;
 use crate::tweens::Tweens;
 use pinwheel_logic::Event;
 use pinwheel_model::types::behavior;
-use pinwheel_model::{Code, Error, Id, Project, Result};
+use pinwheel_model::{AssetType, Code, Error, Id, Project, Result};
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,10 @@ pub(crate) struct State {
     pub animations: Animations,
     pub voices: crate::voices::Voices,
     pub grids: crate::grids::Grids,
+    pub schedule: crate::schedule::Schedule,
+    /// A struct of the values that outlast a scene without being declared.
+    pub remembered: pinwheel_model::Value,
+    pub lasting: crate::keeping::Lasting,
     pub input: InputState,
     pub physics: Physics,
     pub uncounted_effort: u64,
@@ -99,6 +103,9 @@ impl World {
             animations: Animations::default(),
             voices: Default::default(),
             grids: Default::default(),
+            schedule: Default::default(),
+            remembered: Default::default(),
+            lasting: Default::default(),
             input: InputState::default(),
             physics: Physics::default(),
             uncounted_effort: 0,
@@ -106,23 +113,33 @@ impl World {
             has_ended: false,
         };
         let mut world = Self::resume(project, state, Vec::new());
-        let (behaviors, mut context) = world.split();
-        context.enter_scene(&scene)?;
-        context.state.follow_sources();
-        for object in context.state.objects.walk_active().filter(|object| object.record.asset_type.is(&behavior::TYPE))
-        {
-            let program = behaviors.runner.programs.of(context.project, &object.record.asset_id);
-            program.and_then(|program| program.errors.first().cloned()).map_or(Ok(()), Err)?;
-        }
+        world.split().1.enter_scene(&scene)?;
+        world.state.follow_sources();
+        world.check_programs(&behavior::TYPE)?;
         Ok(world)
     }
 
-    pub(crate) fn resume(project: Arc<Project>, mut state: State, inputs: Vec<LoggedInput>) -> Self {
-        state.physics.place_all(&state.objects);
-        let (behaviors, mut scratch, watch) = (Behaviors::default(), Scratch::default(), Watch::default());
-        scratch.start_over(&project);
-        state.animations.load_clips(&project, &mut scratch.clips);
-        Self { project, state, inputs, behaviors, scratch, watch, failure: None }
+    /// Fails with the first error of any behavior of this type that is enabled.
+    pub(crate) fn check_programs(&mut self, asset_type: &AssetType) -> Result<()> {
+        for object in self.state.objects.walk_active().filter(|object| object.record.asset_type.is(asset_type)) {
+            let program = self.behaviors.runner.programs.of(&self.project, &object.record.asset_id);
+            program.and_then(|program| program.errors.first().cloned()).map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn resume(project: Arc<Project>, state: State, inputs: Vec<LoggedInput>) -> Self {
+        let (behaviors, scratch, watch) = (Behaviors::default(), Scratch::default(), Watch::default());
+        let mut world = Self { project, state, inputs, behaviors, scratch, watch, failure: None };
+        world.adopt_state();
+        world
+    }
+
+    /// Works out what follows from a state that has been read back.
+    pub(crate) fn adopt_state(&mut self) {
+        self.state.physics.place_all(&self.state.objects);
+        self.scratch.start_over(&self.project);
+        self.state.animations.load_clips(&self.project, &mut self.scratch.clips);
     }
 
     pub(crate) fn split(&mut self) -> (&mut Behaviors, Context<'_>) {
@@ -153,6 +170,11 @@ impl World {
     pub fn input(&mut self, input: Input) -> Result<()> {
         match &input.kind {
             InputKind::Edit(json) => return self.replay_edit(json),
+            InputKind::Snippet(object, code) => return self.evaluate(object, code).map(drop),
+            InputKind::Date(seconds) => {
+                self.state.lasting.epoch = seconds - self.state.tick as f64 * TICK_SECONDS;
+                self.inputs.push(LoggedInput { tick: self.state.tick, input });
+            }
             InputKind::Action(name, _) if self.scratch.actions.iter().all(|action| action.name != *name) => {
                 return Err(Error::new(Code::ActionUnknown, format!("The project has no input action {name:?}.")));
             }
@@ -198,7 +220,9 @@ impl World {
     pub fn step(&mut self) -> Result<()> {
         if self.failure.is_none() && !self.state.has_ended {
             self.follow_watched_object();
-            self.failure = self.run_tick().err();
+            self.failure = self.run_tick().and_then(|()| self.follow_checkpoints()).err();
+            let mut context = self.split().1;
+            context.settle_scripts().into_iter().for_each(|refusal| context.report(refusal));
             self.retire_voices();
             self.state.follow_sources();
         }
@@ -209,7 +233,8 @@ impl World {
         let (behaviors, mut context) = self.split();
         let context = &mut context;
         let Clock { scale, is_paused, .. } = context.state.clock;
-        behaviors.runner.dt = scale * TICK_SECONDS;
+        context.scratch.dt = scale * TICK_SECONDS;
+        context.scratch.sketched.clear();
         context.state.input.begin_tick(&context.scratch.actions);
         context.scratch.signals.begin_tick();
         context.scratch.tick_effort = 0;
@@ -227,6 +252,8 @@ impl World {
             physics.advance(objects, scale, &behaviors.collision_owners);
             context.tell_of_contacts(&behaviors.collision_owners);
         }
+        context.fire_timers()?;
+        behaviors.deliver_signals(context)?;
         behaviors.deliver_events(context, ..Event::Update)?;
         if !is_paused {
             context.advance_grids(scale)?;

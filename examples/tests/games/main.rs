@@ -2,6 +2,7 @@
 
 mod arena;
 mod boulders;
+mod breakout;
 mod pilot;
 mod platformer;
 mod tetris;

@@ -13,6 +13,7 @@ pub struct Pilot {
 impl Pilot {
     pub fn of(example: Example, seed: u64) -> Self {
         let mut world = World::new(example.project.into(), None, seed).unwrap();
+        world.use_scripts(&pinwheel_script::Luau).unwrap();
         for (_, file, bytes) in example.files.into_iter().filter(|(_, file, _)| file.ends_with(".ttf")) {
             world.add_font(&file, bytes);
         }

@@ -54,14 +54,18 @@ pub async fn serve(options: Options, front_end: &'static [StaticFile]) -> Result
     let service = options.process.service();
     let name = service.map_or("gateway", Service::name);
     let usual_port = service.map_or(GATEWAY_PORT, Service::default_port);
-    let address = options.listen.unwrap_or((Ipv4Addr::LOCALHOST, usual_port).into());
+    let is_worker = matches!(&options.process, Process::Sessions(config) if config.worker);
+    let address = options
+        .listen
+        .filter(|_| !is_worker)
+        .unwrap_or((Ipv4Addr::LOCALHOST, if is_worker { 0 } else { usual_port }).into());
     if options.check {
         let unhealthy = Error::new(Code::ServiceUnavailable, format!("No healthy {name} process is at {address}."));
         return is_healthy(service, address).await.then_some(()).ok_or(unhealthy);
     }
 
     let shutdown = process::shutdown_on_signal()?;
-    if options.supervised {
+    if options.supervised || is_worker {
         process::shut_down_when_stdin_closes(shutdown.clone());
     }
     let listener = server::listen(address)?;

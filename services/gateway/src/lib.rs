@@ -125,7 +125,7 @@ pub async fn serve(
 
 fn routes(config: &mut web::ServiceConfig) {
     use actix_web::guard::{Any, Get, Head};
-    use api::{archives, examples, files, projects, shaders};
+    use api::{archives, examples, files, projects, scripts, shaders};
     let get = || web::route().guard(Any(Get()).or(Head()));
     config
         .route("/api/projects", get().to(projects::list))
@@ -143,6 +143,7 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/files/{kind}", get().to(files::list))
         .route("/api/files/{kind}", web::post().to(files::upload))
         .route("/api/files/{kind}/{file}", get().to(files::download))
+        .route("/api/scripts/check", web::post().to(scripts::check))
         .route("/api/shaders/compile", web::post().to(shaders::compile))
         .route("/api/shaders/preview", web::post().to(shaders::preview))
         .route("/api/play", web::get().to(play::connect))

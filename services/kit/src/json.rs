@@ -32,7 +32,7 @@ pub fn from_proto(value: prost_types::Value) -> Value {
     }
 }
 
-fn to_proto(value: Value) -> prost_types::Value {
+pub fn to_proto(value: Value) -> prost_types::Value {
     let kind = match value {
         Value::Null => Kind::NullValue(0),
         Value::Bool(flag) => Kind::BoolValue(flag),

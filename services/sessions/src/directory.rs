@@ -38,9 +38,10 @@ struct Entry {
 }
 
 impl Directory {
-    pub async fn open(store: Store, max_sessions: usize) -> Result<Self> {
+    /// A worker shares the store of the process that started it, whose entries are not left over.
+    pub async fn open(store: Store, max_sessions: usize, is_worker: bool) -> Result<Self> {
         let directory = Self { store, local: watch::Sender::default(), max_sessions };
-        if !directory.store.is_shared() {
+        if !directory.store.is_shared() && !is_worker {
             for left_over in directory.list().await? {
                 directory.store.remove(left_over.id).await?;
             }
@@ -55,8 +56,7 @@ impl Directory {
             has_room && local.insert(session.id().to_owned(), session.clone()).is_none()
         });
         if !added {
-            let message = format!("The server already runs {} sessions, which is its limit.", self.max_sessions);
-            return Err(Error::new(Code::Limit, message).hint("Stop one first."));
+            return Err(self.full());
         }
 
         let (listed, is_listed) = tokio::sync::oneshot::channel();
@@ -73,6 +73,29 @@ impl Directory {
         });
         is_listed.await.ok();
         Ok(())
+    }
+
+    fn full(&self) -> Error {
+        let message = format!("The server already runs {} sessions, which is its limit.", self.max_sessions);
+        Error::new(Code::Limit, message).hint("Stop one first.")
+    }
+
+    /// Whether one more fits beside the sessions that workers have.
+    pub fn check_room(&self, in_workers: usize) -> Result<()> {
+        let own = self.local.borrow().values().filter(|session| !session.has_ended()).count();
+        (own + in_workers < self.max_sessions).then_some(()).ok_or_else(|| self.full())
+    }
+
+    /// For the session of a worker that could not say so itself.
+    pub async fn strike_off(&self, id: String) {
+        self.store.remove(id).await.ok();
+    }
+
+    /// Waits until a session has come and gone.
+    pub async fn served(&self) {
+        let mut local = self.local.subscribe();
+        local.changed().await.ok();
+        local.wait_for(BTreeMap::is_empty).await.ok();
     }
 
     pub fn find(&self, id: &str) -> Result<Arc<Session>> {

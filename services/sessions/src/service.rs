@@ -8,11 +8,12 @@ use pinwheel_catalog::Loaded;
 use pinwheel_drive::{Config, Runtime, Stepped};
 use pinwheel_kit::status::{self, reply, to_status};
 use pinwheel_kit::{Service, Shutdown, blocking, client, json, random_id};
+use pinwheel_model::types::script;
 use pinwheel_model::{Code, Error, FileKind, Id, Project, Result, SavedValues, parse_json};
 use pinwheel_proto::{self as proto, create_session_request::Source, session_service_server::SessionService, *};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use tonic::{Request, Response, Status, Streaming};
 
 pub struct Sessions {
@@ -55,7 +56,10 @@ impl Sessions {
         };
         let fonts = self.fonts(&project, &mut repairs).await;
         let make_run = move || {
+            let date = (clock == proto::Clock::Realtime && asks_the_date(&project))
+                .then(|| UNIX_EPOCH.elapsed().unwrap_or_default());
             let mut runtime = Runtime::new(Arc::new(project), config, fonts)?;
+            date.into_iter().try_for_each(|date| runtime.input(pinwheel_runtime::Input::date(date.as_secs_f64())?))?;
             runtime.world_to_watch().set_breakpoints(breakpoints.into_iter().map(Id::from).collect());
             Ok(Run::new(runtime, clock))
         };
@@ -77,7 +81,7 @@ impl Sessions {
         fonts
     }
 
-    async fn document(&self, source: Option<Source>) -> Result<String> {
+    pub async fn document(&self, source: Option<Source>) -> Result<String> {
         match source {
             Some(Source::DocumentJson(document)) => Ok(document),
             Some(Source::ProjectId(id)) => {
@@ -113,9 +117,24 @@ impl Sessions {
         self.ask(id, |worker| worker.run.drive(change).map(|()| moment(worker))).await
     }
 
+    pub async fn open_stream(
+        &self,
+        first: StreamRequest,
+        requests: Streaming<StreamRequest>,
+    ) -> Result<Response<BoxStream<'static, Result<Frame, Status>>>, Status> {
+        reply(Frames::open(self.find(&first.id)?, &first, requests).await.map(|frames| frames.into_stream().boxed()))
+    }
+
     fn find(&self, id: &str) -> Result<Arc<Session>, Status> {
         self.directory.find(id).map_err(to_status)
     }
+}
+
+/// Other games keep it out of their logs and hashes.
+fn asks_the_date(project: &Project) -> bool {
+    project
+        .assets()
+        .any(|asset| asset.source.contains("get_unix") || asset.graph.nodes().any(|node| node.spec.id == "unix_time"))
 }
 
 fn moment(worker: &Worker) -> Moment {
@@ -230,6 +249,28 @@ impl SessionService for Sessions {
         self.ask(&id, |worker| Ok(SpawnResponse { handle: worker.run.drive(spawn)? })).await
     }
 
+    async fn evaluate(&self, request: Request<EvaluateRequest>) -> Result<Response<EvaluateResponse>, Status> {
+        let EvaluateRequest { id, object, code } = request.into_inner();
+        let evaluate = move |runtime: &mut Runtime| runtime.evaluate(&object, &code);
+        self.ask(&id, |worker| Ok(EvaluateResponse { value: Some(json::to_proto(worker.run.drive(evaluate)?)) })).await
+    }
+
+    async fn check_script(
+        &self,
+        request: Request<CheckScriptRequest>,
+    ) -> Result<Response<CheckScriptResponse>, Status> {
+        let source = request.into_inner().source;
+        let check = move || {
+            let (line, message) = match source.len() > script::MAX_SOURCE_BYTES {
+                true => Some((1, format!("A script holds at most {} bytes.", script::MAX_SOURCE_BYTES))),
+                false => pinwheel_script::syntax_error(&source),
+            }
+            .unzip();
+            Ok(CheckScriptResponse { line: line.map(|line| line as u32), message })
+        };
+        reply(blocking(check).await)
+    }
+
     async fn begin(&self, request: Request<BeginRequest>) -> Result<Response<Transaction>, Status> {
         let id = request.into_inner().id;
         self.ask(&id.clone(), |worker| Ok(Transaction { id, transaction: worker.run.runtime.begin()? })).await
@@ -317,7 +358,7 @@ impl SessionService for Sessions {
     async fn stream(&self, request: Request<Streaming<StreamRequest>>) -> Result<Response<Self::StreamStream>, Status> {
         let mut requests = request.into_inner();
         let first = requests.message().await?.unwrap_or_default();
-        reply(Frames::open(self.find(&first.id)?, &first, requests).await.map(|frames| frames.into_stream().boxed()))
+        self.open_stream(first, requests).await
     }
 
     async fn list(&self, _: Request<ListSessionsRequest>) -> Result<Response<ListSessionsResponse>, Status> {

@@ -205,7 +205,7 @@ pub fn unknown(id: &str) -> Error {
     Error::new(Code::SessionUnknown, format!("No running session has the id {id:?}."))
 }
 
-fn crashed() -> Error {
+pub fn crashed() -> Error {
     Error::new(Code::Internal, "The session crashed.").hint("The log of the sessions service has the cause.")
 }
 

@@ -110,7 +110,7 @@ fn paint(ui: Ui, now_ms: f64) {
             Some(picture) => picture,
             None => return,
         },
-        StageKind::Rules => return,
+        StageKind::Rules | StageKind::Script => return,
         StageKind::Game => {
             let (list, more_follows) = ui.change_unseen(|editor| editor.game_picture(now_ms));
             if more_follows {

@@ -3,7 +3,7 @@
 use crate::icons::{self, Icon};
 use crate::inspector::Field;
 use crate::{Dialog, Editor, Effect, words};
-use pinwheel_model::types::{ASSET_TYPES, character, placeable, sprite, structure};
+use pinwheel_model::types::{ASSET_TYPES, character, placeable, script, sprite, structure};
 use pinwheel_model::{Asset, AssetType, Edit, FileKind, Id, Value};
 use serde::Deserialize;
 
@@ -163,6 +163,11 @@ impl Editor {
         if asset_type.is(&character::TYPE) {
             edits.extend(self.plan_first_appearance(&id));
         }
+        edits.extend(
+            asset_type
+                .is(&script::TYPE)
+                .then(|| Edit::SetSource { id: id.clone(), source: crate::script::FIRST_SOURCE.into() }),
+        );
         edits.extend(pinwheel_shading::first_nodes(asset_type, &id, &mut self.ids));
         (id, Edit::batch(edits))
     }

@@ -6,7 +6,7 @@ use crate::input::Gesture;
 use crate::tabs::StageKind;
 use crate::{Editor, Feedback, Over, Pointer, console};
 use pinwheel_geometry::{DVec2, Pose, Rect};
-use pinwheel_model::types::{behavior, character, collider, grid, rigidbody, shader, texture};
+use pinwheel_model::types::{character, collider, grid, rigidbody, shader, texture};
 use pinwheel_model::{Asset, Edit, Id, NewObject, Position, Result};
 
 const SYMBOL_FOOTPRINT: f64 = 32.0;
@@ -59,8 +59,7 @@ impl Editor {
         if !asset.is(&texture::TYPE) {
             self.project.check_placement(&holder.id, &asset.id)?;
         }
-        let attaches =
-            [&collider::TYPE, &rigidbody::TYPE, &behavior::TYPE].iter().any(|attachment| asset.is(attachment));
+        let attaches = asset.is(&collider::TYPE) || asset.is(&rigidbody::TYPE) || asset.asset_type.is_behavior();
         let (parent, index, position) = match (row, under.filter(|id| attaches && holder.objects.get(id).is_some())) {
             (Some(row), _) => self.drop_slot(&row).map(|(parent, index)| (parent, Some(index), DVec2::ZERO))?,
             (None, Some(owner)) => (Some(owner), None, DVec2::ZERO),

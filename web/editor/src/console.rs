@@ -21,7 +21,7 @@ pub struct Line {
     pub node: Option<Culprit>,
 }
 
-/// The node that a message is about.
+/// The node that a message is about; or a script, with the number of a line for a node.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Culprit {
     pub graph: Id,
@@ -30,7 +30,8 @@ pub struct Culprit {
 
 impl Culprit {
     fn of(path: Option<&str>) -> Option<Self> {
-        let (graph, node) = path?.strip_prefix("/assets/")?.split_once("/nodes/")?;
+        let place = path?.strip_prefix("/assets/")?;
+        let (graph, node) = place.split_once("/nodes/").or(place.split_once("/lines/"))?;
         Some(Self { graph: graph.into(), node: node.into() })
     }
 }

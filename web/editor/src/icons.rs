@@ -17,6 +17,8 @@ pub fn of_type(asset_type: &AssetType) -> Icon {
         ("particles", LuFlame),
         ("grid", LuGrid3x3),
         ("character", LuPersonStanding),
+        ("script", LuFileCode),
+        ("datatable", LuTable),
         ("texture", LuImage),
         ("font", LuCaseSensitive),
         ("sound", LuVolume2),

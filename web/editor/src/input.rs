@@ -107,7 +107,7 @@ impl Editor {
         self.commit();
         self.hover = Some(pointer.stage);
         match self.stage_kind() {
-            StageKind::Game | StageKind::Rules => {}
+            StageKind::Game | StageKind::Rules | StageKind::Script => {}
             StageKind::Timeline => self.press_timeline(pointer),
             _ if pointer.button == Button::Middle || pointer.button == Button::Primary && self.space_held => {
                 self.begin_pan(pointer, None)

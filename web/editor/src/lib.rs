@@ -25,6 +25,7 @@ pub mod popup;
 pub mod rules;
 pub mod run;
 mod scene;
+pub mod script;
 pub mod shortcuts;
 pub mod sound;
 pub mod tabs;

@@ -5,7 +5,7 @@ use crate::rules::RuleCommand;
 use crate::timeline::TimelineCommand;
 use crate::{Command, Dialog, Editor, Effect, assets};
 use pinwheel_geometry::DVec2;
-use pinwheel_model::types::{ASSET_TYPES, animation, behavior, collider, joint, rigidbody, scene, texture};
+use pinwheel_model::types::{ASSET_TYPES, animation, behavior, collider, joint, rigidbody, scene, script, texture};
 use pinwheel_model::{AssetType, Edit, Id};
 
 /// Joins groups of items, with a line between them.
@@ -131,7 +131,7 @@ impl Editor {
                 of_asset("Select asset", LuMousePointer2, Command::Select, None),
                 of_asset("Open asset", LuPencil, Command::Open, no_tab),
             ],
-            [&collider::TYPE, &rigidbody::TYPE, &joint::TYPE, &behavior::TYPE].map(attach).into(),
+            [&collider::TYPE, &rigidbody::TYPE, &joint::TYPE, &behavior::TYPE, &script::TYPE].map(attach).into(),
             vec![
                 item("Create container", LuPackagePlus, Command::CreateContainer),
                 item("Unpack container", LuPackageOpen, Command::Unpack),

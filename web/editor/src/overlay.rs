@@ -79,7 +79,9 @@ impl Editor {
             StageKind::Objects => self.scene_overlay(),
             StageKind::Texture => self.texture_overlay(),
             StageKind::Timeline => self.timeline_overlay(),
-            StageKind::Rules | StageKind::Graph | StageKind::Game | StageKind::Curve => Overlay::default(),
+            StageKind::Rules | StageKind::Script | StageKind::Graph | StageKind::Game | StageKind::Curve => {
+                Overlay::default()
+            }
         }
     }
 

@@ -17,6 +17,7 @@ pub enum StageKind {
     Objects,
     Game,
     Graph,
+    Script,
     Texture,
     Rules,
     Timeline,
@@ -64,6 +65,7 @@ impl Editor {
         match self.staged_asset().map(|asset| asset.asset_type.content) {
             _ if self.tab == Tab::Game => StageKind::Game,
             Some(Content::Graph(_)) => StageKind::Graph,
+            Some(Content::Source) => StageKind::Script,
             Some(Content::Frames) => StageKind::Texture,
             Some(Content::Rules) => StageKind::Rules,
             Some(Content::Rows) => StageKind::Timeline,
@@ -98,6 +100,7 @@ impl Editor {
 
     pub fn show_tab(&mut self, tab: Tab) {
         self.commit();
+        self.apply_script_draft();
         self.release_game_keys();
         self.pause_timeline();
         self.leave_graph_preview();

@@ -41,7 +41,7 @@ impl StageKind {
             Self::Graph => [0.05, 2.0, 1.0],
             Self::Texture => [0.02, 64.0, 16.0],
             Self::Curve => [0.02, 16.0, 2.0],
-            Self::Rules | Self::Objects | Self::Game | Self::Timeline => [0.01, 64.0, 4.0],
+            Self::Rules | Self::Script | Self::Objects | Self::Game | Self::Timeline => [0.01, 64.0, 4.0],
         }
     }
 }
@@ -110,7 +110,7 @@ impl Editor {
             StageKind::Texture => self.texture_bounds(),
             StageKind::Timeline => self.preview_bounds(),
             StageKind::Curve => self.curve_bounds(),
-            StageKind::Objects | StageKind::Game => self.scene_bounds(),
+            StageKind::Objects | StageKind::Game | StageKind::Script => self.scene_bounds(),
         };
         self.fit_timeline();
         let covered = self.covered_stage();

@@ -126,9 +126,9 @@ impl Golden {
 }
 
 /// The key that makes a step what it is.
-const VERBS: [&str; 16] = [
-    "key", "action", "pointer", "wheel", "click", "edit", "tap", "step", "expect", "until", "set", "patch", "remove",
-    "spawn", "hash", "image",
+const VERBS: [&str; 18] = [
+    "key", "action", "pointer", "wheel", "click", "edit", "evaluate", "date", "tap", "step", "expect", "until", "set",
+    "patch", "remove", "spawn", "hash", "image",
 ];
 
 impl Step {

@@ -1,9 +1,10 @@
 //! Run behavior, Start and End.
 
 use super::{Compiler, Frame, too_large};
-use crate::nodes::{END, START, callee_of};
+use crate::nodes::{self, END, START, callee_of};
 use crate::program::{Index, Op, Register, Target};
-use pinwheel_model::{Asset, Code, Error, Id, PortKind, Result, Value};
+use crate::{Callable, Cell, Entry, Event, Program};
+use pinwheel_model::{Asset, Code, Error, Id, Port, PortKind, Project, Result, Value};
 
 const MAX_CALL_DEPTH: usize = 100;
 
@@ -109,8 +110,47 @@ impl<'a> Compiler<'a> {
         if chain.len() >= MAX_CALL_DEPTH || self.is_too_large() {
             return Err(too_large());
         }
-        let (id, name) = if frame.wiring.is_on_demand(node) { (END, "End") } else { (START, "Start") };
-        let entry = asset.graph.nodes().position(|node| node.spec.id == id);
-        Ok((asset, entry.ok_or_else(|| invalid(format!("{} has no {name} node.", asset.name)))?))
+        Ok((asset, entry_of(asset, frame.wiring.is_on_demand(node))?))
     }
+}
+
+fn entry_of(graph: &Asset, is_values_only: bool) -> Result<usize> {
+    let (id, name) = if is_values_only { (END, "End") } else { (START, "Start") };
+    let entry = graph.graph.nodes().position(|node| node.spec.id == id);
+    entry.ok_or_else(|| Error::new(Code::GraphInvalid, format!("{} has no {name} node.", graph.name)))
+}
+
+/// One call of a graph, with nothing around it. Its cells come after `first_cell` others.
+pub(crate) fn compile_callable(project: &Project, graph: &Asset, first_cell: usize) -> Result<Callable> {
+    let entry = entry_of(graph, nodes::is_values_only(&graph.graph))?;
+    let cells = vec![Cell { key: "".into(), initial: Value::Null }; first_cell];
+    let (program, probes) = (Program { numbers: vec![0.0], cells, ..Program::default() }, Default::default());
+    let mut compiler = Compiler { project, probes: &probes, program, starts: Vec::new(), pending: Default::default() };
+    let mut hold = |ports: Vec<Port>| {
+        Vec::from_iter(
+            ports
+                .into_iter()
+                .map(|port| (compiler.allocate(port.kind, Value::Null), port))
+                .map(|(register, port)| (port, register)),
+        )
+    };
+    let (arguments, results) =
+        (hold(nodes::arguments(project, &graph.graph)), hold(nodes::results(project, &graph.graph)));
+    let caller = Caller {
+        prefix: format!("{}/", graph.id),
+        chain: Vec::new(),
+        entry,
+        results: results.iter().map(|(port, register)| (port.name.to_string(), *register)).collect(),
+    };
+    let frame = compiler.new_frame(graph, Some(caller));
+    let start = frame.wiring.nodes.iter().position(|node| node.spec.id == START);
+    let received = start.map(|start| named_outputs(&frame, start)).unwrap_or_default();
+    let copies = arguments.iter().zip(received).map(|((_, from), (_, to))| Op::Copy { from: *from, to });
+    let fresh = (frame.first_cell..).zip(&graph.variables).filter(|(_, variable)| !variable.keep);
+    let call = Op::Call(Target { node: frame.number(entry), input: 0, start: 0 });
+    compiler.program.ops.extend(copies.chain(fresh.map(|(cell, _)| Op::ResetCell(cell))).chain([call, Op::End]));
+    let node = frame.number(entry);
+    compiler.program.entries.push(Entry { event: Event::Start, topic: 0, order: 0, is_polled: false, start: 0, node });
+    let results = results.into_iter().map(|(port, register)| (port.bare_name().to_owned(), register)).collect();
+    Ok(Callable { program: compiler.finish(frame), arguments, results })
 }

@@ -10,7 +10,9 @@ mod variables;
 use crate::nodes::{Body, curve_of, lerp_along_curve};
 use crate::program::{Index, Op, Program};
 use breakpoints::Seen;
+pub(crate) use calls::compile_callable;
 use frame::Frame;
+pub(crate) use operands::resolve_setting;
 use pinwheel_model::{Asset, Code, Error, Id, Project};
 use std::collections::{BTreeSet, VecDeque};
 
@@ -30,17 +32,7 @@ pub fn compile(project: &Project, behavior: &Asset, probes: &Probes) -> Program 
     let program = Program { numbers: vec![0.0], ..Program::default() };
     let mut compiler = Compiler { project, probes, program, starts: Vec::new(), pending: VecDeque::new() };
     let top = compiler.new_frame(behavior, None);
-    compiler.pending.push_back(top);
-    while let Some(mut frame) = compiler.pending.pop_front() {
-        compiler.emit_frame(&mut frame);
-    }
-    let Compiler { mut program, starts, .. } = compiler;
-    for op in &mut program.ops {
-        if let Op::Jump(target) | Op::Visit(target) | Op::Call(target) = op {
-            target.start = starts[target.node as usize];
-        }
-    }
-    program
+    compiler.finish(top)
 }
 
 struct Compiler<'a> {
@@ -53,6 +45,20 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
+    fn finish(mut self, top: Frame<'a>) -> Program {
+        self.pending.push_back(top);
+        while let Some(mut frame) = self.pending.pop_front() {
+            self.emit_frame(&mut frame);
+        }
+        let Compiler { mut program, starts, .. } = self;
+        for op in &mut program.ops {
+            if let Op::Jump(target) | Op::Visit(target) | Op::Call(target) = op {
+                target.start = starts[target.node as usize];
+            }
+        }
+        program
+    }
+
     fn emit_frame(&mut self, frame: &mut Frame<'a>) {
         let runs = frame.runs_per_pulse();
         let reached: Vec<_> = (0..runs.len()).filter(|&node| runs[node] > 0).collect();

@@ -7,7 +7,7 @@ use crate::nodes::{Body, MathFn, OWNER_PORT, PROPERTY_SETTING, curve_of, fields_
 use crate::program::{Index, Op, Register, Setting, Site};
 use pinwheel_animation::Ease;
 use pinwheel_model::types::curve;
-use pinwheel_model::{Key, Kind, Node, Port, PortKind, PortRef, Property, Value};
+use pinwheel_model::{Key, Kind, Node, Port, PortKind, PortRef, Project, Property, Value};
 
 impl<'a> Compiler<'a> {
     /// The register that holds an input, after any ops that fetch or convert it.
@@ -69,31 +69,11 @@ impl<'a> Compiler<'a> {
                 .collect(),
             inputs: inputs.into(),
             outputs: outputs.map(|(_, register)| *register).collect(),
-            settings: node.spec.settings.0.iter().map(|setting| self.setting(node, setting)).collect(),
+            settings: node.spec.settings.0.iter().map(|setting| resolve_setting(self.project, node, setting)).collect(),
             derived: derived.map(|port| port.bare_name().into()).collect(),
             fields: fields_of(self.project, node).map(Box::from),
             cell: frame.memories.get(&index).copied().unwrap_or_default(),
         })
-    }
-
-    fn setting(&self, node: &Node, property: &Property) -> Setting {
-        let value = property.resolve(&[&node.values]);
-        let resolved = match property.kind {
-            Kind::Key { .. } => Key::parse(value.text()).ok().map(Setting::Key),
-            Kind::Choice(choices) => choices.iter().position(|choice| *choice == value.text()).map(Setting::Index),
-            Kind::Layers => Some(Setting::Index(self.project.layers().mask(value.text()).into())),
-            Kind::Action => {
-                self.project.actions().iter().position(|action| *action.name == *value.text()).map(Setting::Index)
-            }
-            _ if property.key == curve::AS_EASE.key => {
-                curve_of(node).map(|id| Setting::Ease(Ease::of_curve(self.project, id)))
-            }
-            _ if property.key == PROPERTY_SETTING => {
-                Some(Setting::Property(PropertyKey::new(value.text(), is_variable(node, value.text()))))
-            }
-            _ => None,
-        };
-        resolved.unwrap_or(Setting::Value(value))
     }
 
     pub(super) fn emit_math(&mut self, frame: &Frame, node: usize, run: MathFn) {
@@ -174,4 +154,20 @@ pub(super) fn shortcut(node: &Node, site: &Site) -> Option<Op> {
         ("get_position", [Register::Owner]) => four(&site.outputs).map(Op::LocateOwner),
         _ => None,
     }
+}
+
+pub(crate) fn resolve_setting(project: &Project, node: &Node, property: &Property) -> Setting {
+    let value = property.resolve(&[&node.values]);
+    let resolved = match property.kind {
+        Kind::Key { .. } => Key::parse(value.text()).ok().map(Setting::Key),
+        Kind::Choice(choices) => choices.iter().position(|choice| *choice == value.text()).map(Setting::Index),
+        Kind::Layers => Some(Setting::Index(project.layers().mask(value.text()).into())),
+        Kind::Action => project.actions().iter().position(|action| *action.name == *value.text()).map(Setting::Index),
+        _ if property.key == curve::AS_EASE.key => curve_of(node).map(|id| Setting::Ease(Ease::of_curve(project, id))),
+        _ if property.key == PROPERTY_SETTING => {
+            Some(Setting::Property(PropertyKey::new(value.text(), is_variable(node, value.text()))))
+        }
+        _ => None,
+    };
+    resolved.unwrap_or(Setting::Value(value))
 }

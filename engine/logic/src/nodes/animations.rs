@@ -54,7 +54,7 @@ pub(super) static NODES: &[NodeDef] = &[
 ];
 
 /// `None` if the wire carries no object. A behavior without an owner can still reach the scene's animations.
-fn subject(call: &Call) -> Option<Option<Handle>> {
+pub(super) fn subject(call: &Call) -> Option<Option<Handle>> {
     Some(call.object(0)).filter(|target| target.is_some() || !call.is_wired(0))
 }
 

@@ -33,7 +33,7 @@ fn start_of(graph: &Graph) -> Option<&Node> {
     graph.nodes().find(|node| node.spec.id == START)
 }
 
-fn arguments(project: &Project, graph: &Graph) -> Vec<Port> {
+pub(crate) fn arguments(project: &Project, graph: &Graph) -> Vec<Port> {
     start_of(graph)
         .iter()
         .flat_map(|start| &start.variables)
@@ -42,7 +42,7 @@ fn arguments(project: &Project, graph: &Graph) -> Vec<Port> {
 }
 
 /// A graph may end in several places, and each has the ports that any of them declares.
-fn results(project: &Project, graph: &Graph) -> Vec<Port> {
+pub(crate) fn results(project: &Project, graph: &Graph) -> Vec<Port> {
     let mut ports = Vec::<Port>::new();
     for variable in graph.nodes().filter(|node| node.spec.id == END).flat_map(|end| &end.variables) {
         if ports.iter().all(|port| *port.bare_name() != *variable.name) {
@@ -56,7 +56,11 @@ fn call_ports(scope: Scope, node: &Node, ports: &mut Ports) {
     let Some(callee) = callee_of(scope.project, node) else { return };
     ports.inputs.extend(arguments(scope.project, &callee.graph));
     ports.outputs.extend(results(scope.project, &callee.graph));
-    if start_of(&callee.graph).is_some_and(|start| VALUES_ONLY.resolve(&[&start.values]).is_on()) {
+    if is_values_only(&callee.graph) {
         ports.drop_flow();
     }
+}
+
+pub(crate) fn is_values_only(graph: &Graph) -> bool {
+    start_of(graph).is_some_and(|start| VALUES_ONLY.resolve(&[&start.values]).is_on())
 }

@@ -5,10 +5,10 @@ use pinwheel_model::{Key, Kind, Port, Property, Schema};
 
 pub(super) const BUTTON: Property =
     Property::new("button", "Button", Kind::Choice(&["left", "middle", "right"]), "Of the mouse.");
-const ACTION: Property =
+pub(super) const ACTION: Property =
     Property::new("action", "Action", Kind::Action, "One of the input actions in the project settings.");
 
-const fn key(key: &'static str, label: &'static str, default: &'static str) -> Property {
+pub(super) const fn key(key: &'static str, label: &'static str, default: &'static str) -> Property {
     Property::new(key, label, Kind::Key { default }, "A position on the keyboard, whatever its layout.")
 }
 

@@ -27,6 +27,9 @@ mod actions;
 mod animations;
 mod calls;
 mod collisions;
+mod data;
+mod debug;
+mod devices;
 mod events;
 mod flow;
 mod game;
@@ -34,15 +37,19 @@ mod input;
 mod lists;
 mod logic;
 mod math;
+mod named;
+mod noise;
 mod objects;
 mod physics;
+mod playback;
+mod schedule;
 mod sound;
 mod states;
 mod text;
 mod timing;
 mod values;
 
-pub(crate) use calls::{END, START, callee_of};
+pub(crate) use calls::{END, START, arguments, callee_of, is_values_only, results};
 pub(crate) use lists::fields_of;
 pub(crate) use logic::COMPARISONS;
 pub(crate) use math::{curve_of, lerp_along_curve, math_function};
@@ -67,7 +74,7 @@ const ORDER: Property =
 pub(crate) type MathFn = fn(f64, f64, f64) -> f64;
 
 pub(crate) struct NodeDef {
-    spec: NodeSpec,
+    pub spec: NodeSpec,
     pub body: Body,
     pub remembers: bool,
 }
@@ -106,7 +113,7 @@ pub(crate) enum Body {
     End,
 }
 
-fn definitions() -> impl Iterator<Item = &'static NodeDef> {
+pub(crate) fn definitions() -> impl Iterator<Item = &'static NodeDef> {
     let tables = [
         events::NODES,
         flow::NODES,
@@ -121,8 +128,15 @@ fn definitions() -> impl Iterator<Item = &'static NodeDef> {
         physics::NODES,
         collisions::NODES,
         sound::NODES,
+        named::NODES,
+        schedule::NODES,
+        devices::NODES,
+        playback::NODES,
+        data::NODES,
+        debug::NODES,
         values::NODES,
         math::NODES,
+        noise::NODES,
         logic::NODES,
         text::NODES,
         lists::NODES,

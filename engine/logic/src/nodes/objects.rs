@@ -25,7 +25,7 @@ pub(super) static NODES: &[NodeDef] = &[
         let named = call.host.find(Lookup::Name, &call.text(0));
         call.set_object(0, named.iter().copied().find(|object| call.host.is_alive(*object)));
     })),
-    node!("child_by_name", "Child by name", Objects, "The object with this name below another, from the nearest level that has one.",
+    node!("child_by_name", "Child by name", Objects, "The object with this name below another, from the nearest level that has one. It may be a path, such as Mast/Flag.",
         [TARGET, NAME] -> [OBJECT]; Body::Query(child_by_name)),
     node!("objects_by_name", "Objects by name", Objects, "Every object with this name, in hierarchy order.",
         [NAME] -> [OBJECTS]; Body::Build(|call| all(call, Lookup::Name))),
@@ -86,16 +86,24 @@ fn below(call: &mut Call, recursive: bool) -> Vec<Handle> {
 }
 
 fn child_by_name(call: &mut Call) {
-    let (name, mut level) = (call.text(1), Vec::from_iter(call.object(0)));
-    let found = loop {
+    let (name, top) = (call.text(1), call.object(0));
+    let found = nearest_named(call, top, &name).or_else(|| {
+        name.split_once('/')?;
+        name.split('/').try_fold(top?, |above, part| nearest_named(call, Some(above), part))
+    });
+    call.set_object(0, found);
+}
+
+fn nearest_named(call: &mut Call, top: Option<Handle>, name: &str) -> Option<Handle> {
+    let mut level = Vec::from_iter(top);
+    loop {
         level = level.into_iter().flat_map(|parent| call.host.children(parent)).collect();
         call.work += level.len() as u64;
-        match level.iter().find(|child| *call.host.name(**child) == name) {
+        match level.iter().find(|child| **call.host.name(**child) == *name) {
             None if !level.is_empty() => {}
             found => break found.copied(),
         }
-    };
-    call.set_object(0, found);
+    }
 }
 
 fn nearest_with_tag(call: &mut Call) {

@@ -3,8 +3,9 @@
 use super::actions::on_target;
 use super::{Body, IN, NodeDef, OUT, TARGET};
 use crate::call::Call;
-use crate::{Drive, Stride};
-use pinwheel_model::{Code, Error, Handle, Kind, Node, Port, PortKind, Ports, Property, Result, Schema, Scope};
+use crate::{Drive, Filter, Stride};
+use pinwheel_model::{Code, Error, Handle, Kind, Node, Port, PortKind, Ports, Property, Result, Schema, Scope, Value};
+use std::collections::BTreeSet;
 
 const X: Port = Port::number("x");
 const Y: Port = Port::number("y");
@@ -33,6 +34,14 @@ pub(super) static NODES: &[NodeDef] = &[
     Body::Action(|call| {
         call.host.set_gravity(call.vector(0));
         Ok(())
+    })),
+    node!("get_gravity", "Get gravity", Physics, "The gravity of the running scene, in units per second squared.", [] -> [X, Y];
+        Body::Query(|call| call.set_vector(0, call.host.gravity()))),
+    node!("contacts", "Contacts", Physics, "The objects whose colliders touch those of an object now.", [TARGET] -> [Port::list("objects")];
+    Body::Build(|call| {
+        let all = Filter { ignored: None, triggers: true, layers: u16::MAX };
+        let touches = call.object(0).map(|target| call.host.touching(target, all)).unwrap_or_default();
+        Ok(BTreeSet::from_iter(touches.iter().map(|touch| touch.other.object)).into_iter().map(Value::Live).collect())
     })),
     node!("ignore_one_way", "Ignore one-way", Physics, "Lets an object fall through one-way colliders for a time.",
         [IN, TARGET, Port::number_or("seconds", 0.25)] -> [OUT];

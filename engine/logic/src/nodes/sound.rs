@@ -25,7 +25,7 @@ const MUSIC_SETTINGS: Schema =
 
 pub(super) static NODES: &[NodeDef] = &[
     node!("play_sound", "Play sound", Sound, "Starts a sound, over any that are playing. A pitch of 2 is an octave up and twice as fast; pan runs from -1, left, to 1, right.",
-        [IN, SOUND, VOLUME, PITCH, PAN] -> [OUT], settings: PLAY_SETTINGS;
+        [IN, SOUND, VOLUME, PITCH, PAN] -> [OUT, Port::number("voice")], settings: PLAY_SETTINGS;
         Body::Action(|call| or_warn(call, play_sound))),
     node!("stop_sound", "Stop sound", Sound, "Ends every play of a sound. With none, ends all sounds and the music.",
     [IN, SOUND] -> [OUT];
@@ -76,7 +76,9 @@ fn play_sound(call: &mut Call) -> Result<()> {
         loops: [sound.value(sound::LOOP).is_on(), true, false][call.choice(0)],
     };
     let owner = (!call.setting(1).is_on()).then_some(call.this);
-    call.host.play_sound(play, owner)
+    let outcome = call.host.play_sound(play, owner);
+    call.set_number(0, call.host.last_voice() as f64);
+    outcome
 }
 
 fn play_music(call: &mut Call) -> Result<()> {

@@ -95,7 +95,7 @@ pub(super) fn property_offers(scope: Scope, node: &Node) -> Vec<Offer> {
         },
     );
     let mut offers: Vec<_> = properties.collect();
-    for asset in scope.project.assets_of(&behavior::TYPE).filter(|_| asset_type.is(&behavior::TYPE)) {
+    for asset in scope.project.assets().filter(|asset| asset.asset_type.is_behavior() && asset_type.is_behavior()) {
         for variable in asset.variables.iter().filter(|variable| !variable.private) {
             match offers.iter_mut().find(|offer| *offer.port.bare_name() == *variable.name) {
                 Some(shared_name) => shared_name.declared_by = None,

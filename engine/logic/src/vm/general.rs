@@ -88,7 +88,7 @@ pub(super) fn execute<'a>(
 }
 
 impl Call<'_> {
-    fn finish_building(&mut self, value: Value) -> Result<()> {
+    pub(crate) fn finish_building(&mut self, value: Value) -> Result<()> {
         if let Some(excess) = value.excess() {
             return Err(Error::new(Code::Limit, excess));
         }

@@ -1,6 +1,8 @@
+mod callable;
 mod general;
 mod lanes;
 
+pub use callable::Callable;
 pub use lanes::Lanes;
 
 use crate::Host;
@@ -161,7 +163,19 @@ impl Machine {
 
                 _ => {
                     let (site, entered_by, work) = (&program.no_site, entered_by as usize, toil.work);
-                    let mut call = Call { host, project, program, site, this, round, entered_by, work, numbers, data };
+                    let mut call = Call {
+                        host,
+                        project,
+                        program,
+                        site,
+                        this,
+                        round,
+                        entered_by,
+                        work,
+                        numbers,
+                        data,
+                        warnings: None,
+                    };
                     let Some(skip) = general::execute(op, &mut call, pulse.is_watched.then_some(trace))? else {
                         return Ok(false);
                     };

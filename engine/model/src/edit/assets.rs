@@ -1,8 +1,9 @@
 use super::transaction::{checked_name, refused, slot_in};
 use super::values::sparse_bag;
 use super::{Edit, Transaction};
-use crate::types::{Content, frame};
-use crate::{Asset, AssetType, Bag, Frame, Id, Place, Result};
+use crate::types::{Content, frame, script::MAX_SOURCE_BYTES};
+use crate::{Asset, AssetType, Bag, Code, Error, Frame, Id, Place, Result};
+use std::sync::Arc;
 
 impl Transaction<'_> {
     pub(super) fn add_asset(
@@ -17,7 +18,7 @@ impl Transaction<'_> {
         let properties = sparse_bag(properties, |key| asset_type.property_kind(key))?;
         let parameters = Vec::from_iter(asset_type.parameters_in(&properties).map(|(name, _)| name.clone()));
         self.claim(id, Place::Asset)?;
-        let (objects, graph, frames, rows, variables, appearances, rules) = Default::default();
+        let (objects, graph, frames, rows, variables, appearances, rules, source) = Default::default();
         let asset = Asset {
             id: id.clone(),
             name,
@@ -30,6 +31,7 @@ impl Transaction<'_> {
             variables,
             appearances,
             rules,
+            source,
         };
         let assets = &mut self.project.assets;
         assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());
@@ -56,6 +58,7 @@ impl Transaction<'_> {
             self.remove_row(id, &row);
         }
         self.clear_character(id);
+        self.swap_source(id, "".into());
         self.detach_struct(id);
         self.swap_variables(id, Vec::new());
         self.project.places.remove(id);
@@ -69,6 +72,25 @@ impl Transaction<'_> {
                 properties,
                 index: Some(index),
             });
+        }
+    }
+
+    pub(super) fn set_source(&mut self, id: &Id, source: &str) -> Result<()> {
+        if self.project.require(id)?.asset_type.content != Content::Source {
+            return Err(refused("Only a script has a source."));
+        }
+        if source.len() > MAX_SOURCE_BYTES {
+            let error = Error::new(Code::Limit, format!("A script holds at most {MAX_SOURCE_BYTES} bytes."));
+            return Err(error.hint("Move a part of it into a script that it requires."));
+        }
+        self.swap_source(id, source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into());
+        Ok(())
+    }
+
+    fn swap_source(&mut self, id: &Id, source: Arc<str>) {
+        if self.project.assets[id].source != source {
+            let source = std::mem::replace(&mut self.project.asset_mut(id).source, source);
+            self.undo.push(Edit::SetSource { id: id.clone(), source });
         }
     }
 

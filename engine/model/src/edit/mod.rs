@@ -132,6 +132,11 @@ pub enum Edit {
         id: Id,
         appearances: Vec<Appearance>,
     },
+    /// Replaces the text of a script.
+    SetSource {
+        id: Id,
+        source: Arc<str>,
+    },
     /// Replaces the edge that a data input or an exec output already has.
     Connect(Edge),
     Disconnect(Edge),

@@ -94,7 +94,8 @@ impl Renaming<'_> {
 
     /// A name that several behaviors declare may mean any of them, and stays.
     fn is_property_of(&self, node: &Node, owner: &Id) -> bool {
-        let declarers = self.project.assets_of(&behavior::TYPE).filter(|it| it.public_variable(self.old).is_some());
+        let declarers =
+            self.project.assets().filter(|it| it.asset_type.is_behavior() && it.public_variable(self.old).is_some());
         node.text(OBJECT_TYPE) == behavior::TYPE.id
             && node.value(PROPERTY).is_some_and(|name| name.text() == self.old)
             && declarers.map(|asset| &asset.id).eq([owner])

@@ -79,6 +79,7 @@ impl<'a> Transaction<'a> {
             Edit::RemoveVariable { id, path } => self.remove_variable(id, path),
             Edit::SetRules { id, rules } => self.set_rules(id, rules),
             Edit::SetAppearances { id, appearances } => self.set_appearances(id, appearances),
+            Edit::SetSource { id, source } => self.set_source(id, source),
             Edit::Connect(edge) => self.connect(edge),
             Edit::Disconnect(edge) => self.disconnect(edge),
             Edit::Batch { edits } => edits.iter().enumerate().try_for_each(|(index, edit)| {

@@ -55,6 +55,16 @@ impl<'a> Fields<'a> {
         self.get(key).and_then(Json::as_str).ok_or_else(|| self.invalid(key, "a text"))
     }
 
+    /// A text, given whole or as a list of lines.
+    pub fn lines(&self, key: &str) -> Result<String> {
+        let lines = match self.get(key) {
+            None => Some(Vec::new()),
+            Some(Json::Array(lines)) => lines.iter().map(Json::as_str).collect(),
+            Some(whole) => whole.as_str().map(|text| vec![text]),
+        };
+        Ok(lines.ok_or_else(|| self.invalid(key, "a text or a list of lines"))?.join("\n"))
+    }
+
     pub fn id(&self, key: &str) -> Result<Id> {
         self.text(key).map(Id::from)
     }

@@ -100,6 +100,9 @@ impl Reader<'_> {
                 Content::Rows => rows.extend(asset.list("rows")?.into_iter().map(|row| (id.clone(), row))),
                 Content::Graph(kind) => asset.child("graph")?.map_or(Ok(()), |graph| self.graph(id, kind, &graph))?,
                 Content::Frames => asset.list("frames")?.iter().try_for_each(|frame| self.frame(id, frame))?,
+                Content::Source => {
+                    self.run(asset, Edit::SetSource { id: id.clone(), source: asset.lines("source")?.into() })?
+                }
             }
         }
         // Only now is it known which parameters there are.
@@ -125,6 +128,7 @@ impl Reader<'_> {
             Content::Rows => "rows",
             Content::Rules => "rules",
             Content::Objects => "objects",
+            Content::Source => "source",
             Content::Graph(_) => "graph",
             Content::Frames => "frames",
         };

@@ -43,6 +43,8 @@ impl Serialize for Asset {
             Content::Objects => {
                 map.serialize_entry("objects", &self.objects.walk().map(|(_, object)| object).collect::<Vec<_>>())?
             }
+            // Line by line, so that two versions diff and merge.
+            Content::Source => map.serialize_entry("source", &self.source.split('\n').collect::<Vec<_>>())?,
             Content::Graph(_) => map.serialize_entry("graph", &self.graph)?,
             Content::Frames => map.serialize_entry("frames", &self.frames.values().collect::<Vec<_>>())?,
         }

@@ -173,6 +173,7 @@ pub enum Category {
     Game,
     Physics,
     Sound,
+    Data,
     Texture,
     Values,
     Math,

@@ -8,6 +8,7 @@ pub mod clip;
 pub mod collider;
 pub mod container;
 pub mod curve;
+pub mod data_table;
 pub mod font;
 pub mod frame;
 pub mod grid;
@@ -16,6 +17,7 @@ pub mod particles;
 pub mod placeable;
 pub mod rigidbody;
 pub mod scene;
+pub mod script;
 pub mod settings;
 pub mod shader;
 pub mod sound;
@@ -43,6 +45,7 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &particles::TYPE,
     &grid::TYPE,
     &character::TYPE,
+    &script::TYPE,
     &texture::TYPE,
     &font::TYPE,
     &sound::TYPE,
@@ -51,6 +54,7 @@ pub static ASSET_TYPES: &[&AssetType] = &[
     &curve::TYPE,
     &variables::TYPE,
     &structure::TYPE,
+    &data_table::TYPE,
     &shader::TYPE,
 ];
 
@@ -80,6 +84,8 @@ pub enum Content {
     Curve,
     /// Appearances, a rule tree and declarations.
     Rules,
+    /// The text of a script.
+    Source,
     /// Declarations and nothing else.
     Variables,
 }
@@ -131,7 +137,12 @@ impl AssetType {
     }
 
     pub fn declares(&self) -> bool {
-        matches!(self.content, Content::Variables | Content::Rules | Content::Graph(GraphKind::Behavior))
+        matches!(self.content, Content::Variables | Content::Rules) || self.is_behavior()
+    }
+
+    /// Whether it hears events and acts on its parent, as a graph or as a script.
+    pub fn is_behavior(&self) -> bool {
+        matches!(self.content, Content::Graph(GraphKind::Behavior) | Content::Source)
     }
 
     /// Whether a reference to one of `types` may name an asset of this type.
@@ -178,7 +189,8 @@ mod tests {
         for asset_type in ASSET_TYPES.iter().filter(|asset_type| asset_type.declares()) {
             let keys = asset_type.schema.0.iter().map(|property| property.key);
             let taken: Vec<_> = keys.filter(|key| crate::variable::check_name(key).is_ok()).collect();
-            let allowed = released.iter().find(|(id, _)| *id == asset_type.id).map_or("", |(_, keys)| keys);
+            let family = if asset_type.is_behavior() { "behavior" } else { asset_type.id };
+            let allowed = released.iter().find(|(id, _)| *id == family).map_or("", |(_, keys)| keys);
             assert_eq!(taken.join(" "), allowed, "start a new key of {} with $", asset_type.id);
         }
     }

@@ -41,7 +41,7 @@ pub enum Value {
 }
 
 /// A collection that knows how much it holds.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Nested<T> {
     weight: u32,
     depth: u32,
@@ -116,6 +116,26 @@ impl Value {
 
     pub fn field(&self, name: &str) -> Option<&Value> {
         self.fields()?.get(name)
+    }
+
+    /// Changes one field of a struct, without a copy unless it is shared. Nothing removes the field.
+    pub fn set_field(&mut self, name: &str, value: Value) {
+        if self.fields().is_none() {
+            *self = Fields::new().into();
+        }
+        let Self::Struct(fields) = self else { return };
+        let (fields, new) = (Arc::make_mut(fields), Some(value).filter(|value| *value != Value::Null));
+        let size = |value: &Option<Value>| value.as_ref().map_or((0, 0), |value| (value.weight(), value.depth()));
+        let added = size(&new);
+        let removed = size(&match (fields.content.get_mut(name), new) {
+            (Some(old), Some(new)) => Some(std::mem::replace(old, new)),
+            (_, Some(new)) => fields.content.insert(name.into(), new),
+            (_, None) => fields.content.remove(name),
+        });
+        (fields.weight, fields.depth) = match added.1 == removed.1 {
+            true => ((fields.weight - removed.0).saturating_add(added.0), fields.depth),
+            false => measure(fields.content.values()),
+        };
     }
 
     /// One for each value inside, and one more for each 32 bytes of text.

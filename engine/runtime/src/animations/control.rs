@@ -8,7 +8,7 @@ use pinwheel_model::types::{container, scene};
 use pinwheel_model::{Code, Error, Handle, Id, Result};
 use std::sync::Arc;
 
-const MAX_SPEED: f64 = 1000.0;
+pub(super) const MAX_SPEED: f64 = 1000.0;
 
 impl Context<'_> {
     fn complaint(&self, animation: &Id, reason: &str) -> Error {
@@ -41,7 +41,7 @@ impl Context<'_> {
     }
 
     /// With an empty id, all that play on the target or were started through it.
-    fn runs_named(&mut self, target: Option<Handle>, animation: &str) -> Vec<Serial> {
+    pub(super) fn runs_named(&mut self, target: Option<Handle>, animation: &str) -> Vec<Serial> {
         if !animation.is_empty() {
             let place = self.locate(target, animation).ok().map(|(place, _)| place);
             return Vec::from_iter(place.and_then(|place| self.state.animations.by_subject.get(&place).copied()));
@@ -144,6 +144,14 @@ impl Animations for Context<'_> {
             (run.playhead.progress(&run.clip, run.speed), if run.speed == 0.0 { 1.0 } else { run.speed.abs() });
         let seconds_left = (1.0 - progress) * run.clip.seconds() / pace;
         AnimationState { is_playing: run.stage == Stage::Playing, progress, seconds_left }
+    }
+
+    fn current_animation(&mut self, target: Option<Handle>) -> Option<(Id, f64)> {
+        self.newest_run(target)
+    }
+
+    fn steer_animations(&mut self, target: Option<Handle>, speed: Option<f64>, seconds: Option<f64>) {
+        self.steer_runs(target, speed, seconds);
     }
 
     fn animation_seconds(&mut self, animation: &str) -> f64 {

@@ -6,6 +6,7 @@
 mod channels;
 mod control;
 mod notices;
+mod steering;
 
 pub(crate) use notices::Notices;
 

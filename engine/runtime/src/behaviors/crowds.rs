@@ -53,6 +53,6 @@ impl Runner {
             crowd.present =
                 (Some(objects.structure_version), crowd.members.iter().copied().filter(is_present).collect());
         }
-        crowd.lanes.run(&self.programs.compiled[crowd.compiled].program, &crowd.present.1, self.dt, context);
+        crowd.lanes.run(&self.programs.compiled[crowd.compiled].program, &crowd.present.1, context.scratch.dt, context);
     }
 }

@@ -44,7 +44,7 @@ impl Behaviors {
         }
         let mut disabled = Vec::new();
         self.running.clear();
-        for object in objects.walk().filter(|object| object.record.asset_type.is(&behavior::TYPE)) {
+        for object in objects.walk().filter(|object| object.record.asset_type.is_behavior()) {
             let status = objects.statuses[object.index as usize];
             match !is_paused || object.record.values[behavior::RUN_WHILE_PAUSED].is_on() {
                 true if status.is_active => self.running.push(object.index),
@@ -54,6 +54,7 @@ impl Behaviors {
         }
         let active = is_paused.then(|| Vec::from_iter(objects.walk_active().map(|object| object.index)));
         self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
+        self.runner.merge_batches(&mut self.listeners);
         self.crowds = self.runner.crowds(&context.state.objects, &self.listeners);
         self.listeners.extend(self.runner.listeners(
             context,
@@ -181,6 +182,17 @@ impl Behaviors {
             next = crowd.range.end;
         }
         one_by_one(&mut self.runner, context, &self.listeners[next..range.end])
+    }
+
+    /// Does for a snippet what a tick would have done after it.
+    pub fn conclude_snippet(&mut self, context: &mut Context) -> Result<()> {
+        self.refresh(context);
+        self.deliver_signals(context)?;
+        self.bury(context)?;
+        // The next tick must still find who was enabled or disabled.
+        self.invalidate();
+        context.physics();
+        context.scratch.request.take().map_or(Ok(()), |request| context.carry_out(request, self))
     }
 
     /// Removes what has been destroyed, after its farewell, which may destroy more.

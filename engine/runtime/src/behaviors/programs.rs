@@ -1,7 +1,10 @@
 //! The compiled behaviors. Each is compiled when it is first needed, and again only if an edit touches it.
 
 use pinwheel_logic::{Machine, Probes, Program, compile};
-use pinwheel_model::types::state_machine;
+
+use crate::scripts::{Script, ScriptEngine, edition};
+
+use pinwheel_model::types::{script, state_machine};
 use pinwheel_model::{Asset, Id, Project};
 use std::collections::BTreeMap;
 
@@ -10,12 +13,14 @@ pub(crate) struct Programs {
     pub compiled: Vec<Compiled>,
     by_asset: BTreeMap<Id, usize>,
     pub probes: Probes,
+    pub script_engine: Option<&'static dyn ScriptEngine>,
 }
 
 pub(crate) struct Compiled {
     pub asset: Id,
     pub program: Program,
     pub machine: Machine,
+    pub script: Option<Script>,
 }
 
 impl Programs {
@@ -24,8 +29,12 @@ impl Programs {
         if let Some(index) = self.by_asset.get(asset) {
             return Some(*index);
         }
-        let program = compile(project, project.asset(asset)?, &self.probes);
-        self.compiled.push(Compiled { asset: asset.clone(), machine: Machine::new(&program), program });
+
+        let source = project.asset(asset)?;
+        let (script, program) =
+            source.is(&script::TYPE).then(|| Script::load(self.script_engine, project, source)).unzip();
+        let program = program.unwrap_or_else(|| compile(project, source, &self.probes));
+        self.compiled.push(Compiled { asset: asset.clone(), machine: Machine::new(&program), program, script });
         self.by_asset.insert(asset.clone(), self.compiled.len() - 1);
         Some(self.compiled.len() - 1)
     }
@@ -49,6 +58,9 @@ impl Programs {
     pub fn follow(&mut self, old: &Project, new: &Project) {
         let is_rest_the_same =
             old.actions() == new.actions() && old.layers().names().eq(new.layers().names()) && look_alike(old, new);
+        if edition(old) != edition(new) {
+            self.compiled.retain(|compiled| compiled.script.is_none());
+        }
         self.retain(|program| is_rest_the_same && program.sources.iter().all(|source| old.shares_asset(new, source)));
     }
 

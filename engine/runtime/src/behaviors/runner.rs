@@ -4,15 +4,14 @@ use super::programs::{Compiled, Programs};
 use crate::host::Context;
 use crate::objects::Status;
 use pinwheel_logic::{Entry, Event, Pulse};
-use pinwheel_model::types::behavior;
+
 use pinwheel_model::{Error, Handle, Result};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub(crate) struct Runner {
     pub programs: Programs,
-    /// The game time that this tick covers, in seconds.
-    pub dt: f64,
+
     /// The instances that traced programs record; all if there are none.
     pub watched: BTreeSet<Handle>,
 }
@@ -35,10 +34,8 @@ impl Runner {
         let (live, mut listeners) = (&mut context.state.objects, Vec::new());
         for &index in objects {
             let record = live.record(index);
-            let compiled = record
-                .asset_type
-                .is(&behavior::TYPE)
-                .then(|| self.programs.index_of(context.project, &record.asset_id));
+            let compiled =
+                record.asset_type.is_behavior().then(|| self.programs.index_of(context.project, &record.asset_id));
             let Some(Some(compiled)) = compiled else { continue };
             let (program, behavior) = (&self.programs.compiled[compiled].program, live.handle(index));
             live.cells
@@ -50,6 +47,24 @@ impl Runner {
         listeners
     }
 
+    /// Of the listeners that one call serves, the first stays, and its script learns of them all.
+    pub fn merge_batches(&mut self, listeners: &mut Vec<Listener>) {
+        let (compiled, mut members) = (&mut self.programs.compiled, BTreeMap::<_, Vec<_>>::new());
+        listeners.retain(|listener| {
+            let script = compiled[listener.compiled as usize].script.as_ref();
+            !script.is_some_and(|script| script.is_for_all(listener.entry)) || {
+                let members = members.entry((listener.compiled, listener.entry.function())).or_default();
+                members.push(listener.behavior);
+                members.len() == 1
+            }
+        });
+        for ((index, _), members) in members {
+            if let Some(script) = &mut compiled[index as usize].script {
+                script.set_members(members);
+            }
+        }
+    }
+
     pub fn blame(&self, listener: Listener, error: Error) -> Error {
         self.programs.compiled[listener.compiled as usize].program.blame(listener.entry, error)
     }
@@ -58,15 +73,22 @@ impl Runner {
     #[inline]
     pub fn run(&mut self, context: &mut Context, listener: Listener, hears: impl Fn(&Status) -> bool) -> Result<()> {
         let Listener { behavior: this, entry, compiled } = listener;
-        let Compiled { program, machine, .. } = &mut self.programs.compiled[compiled as usize];
+        let Compiled { program, machine, script, .. } = &mut self.programs.compiled[compiled as usize];
+        if let Some(script) = script {
+            return script.run(context, this, entry, hears);
+        }
         let is_watched = !program.probes.is_empty() && (self.watched.is_empty() || self.watched.contains(&this));
         for round in 0.. {
             let status = &context.state.objects.statuses[this.index as usize];
             if status.generation != this.generation || !hears(status) {
                 break;
             }
-            match machine.run(context.project, program, Pulse { entry, this, dt: self.dt, round, is_watched }, context)
-            {
+            match machine.run(
+                context.project,
+                program,
+                Pulse { entry, this, dt: context.scratch.dt, round, is_watched },
+                context,
+            ) {
                 Ok(true) if entry.is_polled => {}
                 Ok(_) => break,
                 // A graph is broken half of the time while it is being edited, which must not end the run.

@@ -78,7 +78,7 @@ impl Context<'_> {
 
 impl Behaviors {
     /// Paused behaviors hear signals too: one that is missed would never come again.
-    pub(super) fn deliver_signals(&mut self, context: &mut Context) -> Result<()> {
+    pub fn deliver_signals(&mut self, context: &mut Context) -> Result<()> {
         while let Some(next) = context.scratch.signals.queue.pop_front() {
             let listeners = self.audience(context, &next.0);
             context.scratch.signals.deliveries += listeners.len();
@@ -87,7 +87,9 @@ impl Behaviors {
             }
             context.scratch.signals.current = Some(next);
             for listener in listeners {
-                self.runner.run(context, listener, |status| status.is_active && status.has_started)?;
+                if !context.ignores_signal(listener.behavior) {
+                    self.runner.run(context, listener, |status| status.is_active && status.has_started)?;
+                }
             }
         }
         context.scratch.signals.current = None;
@@ -101,9 +103,17 @@ impl Behaviors {
             Signal::Custom { target, .. } => (Event::Custom, target),
         };
         let topic = if let Signal::Custom { name, .. } = signal { Entry::topic_of(name) } else { 0 };
-        let about_it = |listeners: &[Listener]| {
+        let about = |listeners: &[Listener], topic: u32| {
             let from = &listeners[listeners.partition_point(|listener| listener.entry.topic < topic)..];
             from[..from.partition_point(|listener| listener.entry.topic == topic)].to_vec()
+        };
+        let about_it = |listeners: &[Listener]| {
+            let mut all = about(listeners, topic);
+            if topic != Entry::ANY_TOPIC {
+                all.extend(about(listeners, Entry::ANY_TOPIC));
+                all.sort_by_key(|listener| listener.entry.order);
+            }
+            all
         };
         let objects = &context.state.objects;
         let behaviors = match addressee {

@@ -34,7 +34,10 @@ impl Context<'_> {
         let of_objects = (0..).zip(&objects.records).flat_map(|(index, record)| {
             objects.cells[index].iter().chain(record.iter().flat_map(|record| &*record.values))
         });
-        let all = of_objects.chain(self.state.shared.0.iter().flatten()).chain(self.scratch.signals.values());
+        let all = of_objects
+            .chain(self.state.shared.0.iter().flatten())
+            .chain(self.scratch.signals.values())
+            .chain(self.state.schedule.values());
         all.map(|value: &Value| u64::from(value.weight() - 1)).sum()
     }
 }

@@ -31,6 +31,10 @@ impl Controls for Context<'_> {
         self.state.input.is_down(key)
     }
 
+    fn key_value(&self, key: Key, player: u32) -> f64 {
+        self.state.input.keys.get(&(key, player)).copied().unwrap_or_default()
+    }
+
     fn key_changes(&self) -> &[(Key, bool)] {
         &self.state.input.key_changes
     }

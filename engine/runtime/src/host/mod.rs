@@ -40,6 +40,11 @@ pub(crate) struct Scratch {
     pub camera: std::cell::Cell<Option<(u64, Option<u32>)>>,
     pub signals: Signals,
     pub tick_effort: u64,
+    /// The game time that this tick covers, in seconds.
+    pub dt: f64,
+    pub scripts: crate::scripts::Scripts,
+    /// The lines that logic has drawn during the last tick, with their colours.
+    pub sketched: Vec<(Vec<pinwheel_geometry::DVec2>, u32)>,
     pub request: Option<Request>,
     /// The queries of this tick, while somebody looks at physics.
     pub casts: Option<Vec<crate::physics::Cast>>,
@@ -54,6 +59,7 @@ impl Scratch {
         self.clips = Clips::default();
         self.grids = crate::grids::GridCache::new(project);
         self.shared_version += 1;
+        self.scripts.start_over();
     }
 }
 

@@ -38,6 +38,10 @@ impl pinwheel_logic::Physics for Context<'_> {
         self.physics().0.drive(object, drive, seconds)
     }
 
+    fn gravity(&self) -> DVec2 {
+        self.state.physics.gravity
+    }
+
     fn set_gravity(&mut self, gravity: DVec2) {
         self.state.physics.set_gravity(gravity);
     }

@@ -6,6 +6,7 @@ use pinwheel_model::{Asset, Code, Error, Handle, Id, Kind, Parameter, Result, Sl
 use std::sync::Arc;
 
 const MAX_DEPTH: usize = 1000;
+const MAX_SKETCHED_LINES: usize = 10_000;
 
 impl<'a> Context<'a> {
     /// The instance, the cell and the declaration of a public variable of an object or of a behavior under it.
@@ -135,6 +136,46 @@ impl Scene for Context<'_> {
         self.state.objects.restart_sources(object.index)
     }
 
+    fn set_parent(&mut self, object: Handle, parent: Option<Handle>) -> Result<()> {
+        let (objects, parent) = (&mut self.state.objects, parent.map(|parent| parent.index));
+        let above = Vec::from_iter(parent.into_iter().flat_map(|parent| objects.lineage(parent)));
+        if above.contains(&object.index) {
+            return Err(Error::new(Code::Cycle, format!("{} cannot go under itself.", self.name(object))));
+        }
+        let height = objects.walk_from(&[object.index], |_| true).map(|below| below.depth).max().unwrap_or_default();
+        if above.len() + height > MAX_DEPTH {
+            return Err(Error::new(Code::Limit, format!("Objects nest at most {MAX_DEPTH} deep.")));
+        }
+        if objects.parents[object.index as usize] != parent {
+            objects.reparent(object.index, parent);
+            self.scratch.index = Default::default();
+        }
+        Ok(())
+    }
+
+    fn active_objects(&self) -> Vec<Handle> {
+        let objects = &self.state.objects;
+        objects
+            .walk_active()
+            .filter(|object| !object.record.asset_type.is_behavior())
+            .map(|object| objects.handle(object.index))
+            .collect()
+    }
+
+    fn active_camera(&self) -> Option<Handle> {
+        self.camera().map(|camera| self.state.objects.handle(camera))
+    }
+
+    fn scene(&self) -> &Id {
+        &self.state.scene
+    }
+
+    fn sketch(&mut self, points: Vec<DVec2>, color: u32) {
+        if self.scratch.sketched.len() < MAX_SKETCHED_LINES {
+            self.scratch.sketched.push((points, color));
+        }
+    }
+
     #[inline]
     fn positions(&self, object: Handle) -> [DVec2; 2] {
         let objects = &self.state.objects;
@@ -180,11 +221,7 @@ impl Scene for Context<'_> {
         let (asset_type, mut warnings) = (self.state.objects.record(object.index).asset_type, Vec::new());
         let variable = key.is_variable().then(|| self.variable(object, &key.name)).flatten();
         match (key.on(asset_type), variable) {
-            (Some(Whereabouts::Axis(axis)), _) => {
-                let mut position = self.state.objects.positions[object.index as usize];
-                position[axis] = value.number();
-                self.state.objects.teleport(object.index, position);
-            }
+            (Some(Whereabouts::Axis(axis)), _) => self.state.objects.teleport_along(object.index, axis, value.number()),
             (Some(Whereabouts::Slot(slot)), _) => {
                 let kind = asset_type.schema.0[slot].kind;
                 let fitting = match (kind, value) {
@@ -216,6 +253,6 @@ impl Scene for Context<'_> {
     }
 
     fn start_tween(&mut self, tween: Tween) {
-        self.add_tween(tween);
+        self.add_tween(tween, 0);
     }
 }

@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-/// One input: a key, an action, the pointer, the wheel, a click on an actor, or an edit.
+/// One input: a key, an action, the pointer, the wheel, a click on an actor, an edit, a snippet or the date.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(extend("oneOf" = [
     { "required": ["key", "value"] }, { "required": ["action", "value"] },
     { "required": ["pointer"] }, { "required": ["wheel"] }, { "required": ["click"] }, { "required": ["edit"] },
+    { "required": ["evaluate", "object"] }, { "required": ["date"] },
 ]))]
 pub struct InputForm {
     /// A key, a mouse button or a gamepad button, such as "Right".
@@ -33,6 +34,12 @@ pub struct InputForm {
     edit: Option<Edit>,
     /// What the edit does to the document itself. Left out, it is worked out.
     lasting: Option<Edit>,
+    /// Luau to run in the script of `object`.
+    evaluate: Option<String>,
+    /// A handle, an id or a name.
+    object: Option<String>,
+    /// The seconds since 1970.
+    date: Option<f64>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -50,6 +57,20 @@ impl InputForm {
             _ => Err(invalid("A key or an action needs a value: 1 for down, 0 for up.")),
         };
         let player = self.player.unwrap_or_default();
+        let is_plain = self.key.is_some()
+            || self.action.is_some()
+            || self.pointer.is_some()
+            || self.wheel.is_some()
+            || self.edit.is_some()
+            || self.click.is_some();
+        match (&self.evaluate, &self.object, self.date, is_plain) {
+            (None, None, None, _) => {}
+            (Some(code), Some(object), None, false) => {
+                return Ok(Input { player, kind: InputKind::Snippet((**object).into(), (**code).into()) });
+            }
+            (None, None, Some(seconds), false) => return Input::date(seconds),
+            _ => return Err(invalid("evaluate goes with object, and date stands alone.")),
+        }
         match (&self.key, &self.action, self.pointer, self.wheel, self.edit, &self.click) {
             (Some(key), None, None, None, None, None) => Input::key(key, value()?, player),
             (None, Some(action), None, None, None, None) => Input::action(action, value()?, player),
@@ -77,6 +98,10 @@ impl LoggedInput {
             InputKind::Pointer(at) => form.pointer = Some(Point { x: at.x, y: at.y }),
             InputKind::Wheel(notches) => form.wheel = Some(*notches),
             InputKind::Click(actor) => form.click = Some(actor.to_string()),
+            InputKind::Snippet(object, code) => {
+                (form.object, form.evaluate) = (Some(object.to_string()), Some(code.to_string()))
+            }
+            InputKind::Date(seconds) => form.date = Some(*seconds),
             InputKind::Edit(_) => (form.edit, form.lasting) = self.edit().map(|it| (it.running, it.lasting)).unzip(),
         }
         let mut json = json!(form);

@@ -31,6 +31,10 @@ pub(crate) enum InputKind {
     Edit(Arc<str>),
     /// On an actor, wherever it is and whatever covers it.
     Click(Id),
+    /// An object as a pointer names it, and Luau to run in its script.
+    Snippet(Arc<str>, Arc<str>),
+    /// The seconds since 1970.
+    Date(f64),
 }
 
 impl Input {
@@ -60,6 +64,14 @@ impl Input {
     }
 }
 
+impl Input {
+    /// Tells the game the date, in seconds since 1970. From then on it goes by the ticks.
+    pub fn date(seconds: f64) -> Result<Self> {
+        let error = || Error::new(Code::RuntimeArg, "A date is a number of seconds since 1970.");
+        seconds.is_finite().then_some(Self { player: 0, kind: InputKind::Date(seconds) }).ok_or_else(error)
+    }
+}
+
 fn bounded(number: f64) -> Result<f64> {
     let error = || Error::new(Code::RuntimeArg, format!("An input's numbers must be within {MAX_COORDINATE} of 0."));
     (number.abs() <= MAX_COORDINATE).then_some(number).ok_or_else(error)
@@ -73,8 +85,9 @@ pub struct LoggedInput {
 }
 
 impl LoggedInput {
+    /// Whether it takes effect at once, as an edit does, rather than with the next step.
     pub fn is_edit(&self) -> bool {
-        matches!(self.input.kind, InputKind::Edit(_))
+        matches!(self.input.kind, InputKind::Edit(_) | InputKind::Snippet(..) | InputKind::Date(_))
     }
 
     /// An edit that a world has logged.

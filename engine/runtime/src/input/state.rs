@@ -5,8 +5,6 @@ use pinwheel_model::{Action, Id, Key};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
-/// A stick or a trigger counts as a key that is down from here on.
-const PRESSED: f64 = 0.5;
 /// A stick at rest seldom reads exactly 0.
 const DEAD_ZONE: f64 = 0.2;
 
@@ -51,7 +49,8 @@ impl InputState {
     fn take_in(&mut self, Input { player, kind }: Input) {
         match kind {
             InputKind::Key(key, value) => {
-                let (was_down, is_down) = (put(&mut self.keys, (key, player), value) >= PRESSED, value >= PRESSED);
+                let (was_down, is_down) =
+                    (put(&mut self.keys, (key, player), value) >= Key::PRESSED, value >= Key::PRESSED);
                 self.key_changes.extend((was_down != is_down).then_some((key, is_down)));
                 if is_down && !was_down && Key::mouse_buttons().any(|button| button == key) {
                     self.clicks.push(Click { button: key, pointer: self.pointer });
@@ -61,7 +60,7 @@ impl InputState {
             InputKind::Pointer(position) => self.pointer = position,
             InputKind::Wheel(notches) => self.wheel += notches,
             InputKind::Click(actor) => self.clicked_actors.push(actor),
-            InputKind::Edit(_) => {}
+            InputKind::Edit(_) | InputKind::Snippet(..) | InputKind::Date(_) => {}
         }
     }
 
@@ -70,7 +69,7 @@ impl InputState {
     }
 
     pub fn is_down(&self, key: Key) -> bool {
-        self.key_value(key) >= PRESSED
+        self.key_value(key) >= Key::PRESSED
     }
 
     fn set_by_name(&self, action: &Action) -> f64 {
@@ -85,7 +84,7 @@ impl InputState {
     }
 
     pub fn is_action_down(&self, action: &Action) -> bool {
-        self.set_by_name(action).abs() >= PRESSED
+        self.set_by_name(action).abs() >= Key::PRESSED
             || action.positive.iter().chain(&action.negative).any(|key| self.is_down(*key))
     }
 

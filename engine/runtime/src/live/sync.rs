@@ -3,9 +3,10 @@
 use crate::World;
 use crate::host::Context;
 use crate::objects::{Life, Record, brought_to_life, live_values};
+use crate::scripts::edition;
 use crate::shared::Shared;
 use pinwheel_logic::Cell;
-use pinwheel_model::types::{behavior, joint, placeable, scene, variables};
+use pinwheel_model::types::{joint, placeable, scene, variables};
 use pinwheel_model::{Asset, Handle, Id, Object, Project, ResolvedScene, Result, Value, Variable};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -15,6 +16,11 @@ impl World {
         self.state.was_edited = true;
         self.state.grids.forget_last_turns();
         self.follow_programs(&old);
+        self.state.lasting.checkpoints.follow_edit(&old, &self.project);
+        if edition(&old) != edition(&self.project) {
+            self.state.schedule.stalled.clear();
+            self.scratch.console.forget_warnings();
+        }
         let (_, mut context) = self.split();
         let handles = context.follow_objects(after)?;
         context.follow_variables(after, &handles);
@@ -35,7 +41,7 @@ impl World {
     fn follow_programs(&mut self, old: &Project) {
         let (programs, objects) = (&mut self.behaviors.runner.programs, &mut self.state.objects);
         let mut layouts = BTreeMap::<Id, Vec<Cell>>::new();
-        for record in objects.records.iter().flatten().filter(|record| record.asset_type.is(&behavior::TYPE)) {
+        for record in objects.records.iter().flatten().filter(|record| record.asset_type.is_behavior()) {
             let layout = || programs.of(old, &record.asset_id).map(|program| program.cells.clone()).unwrap_or_default();
             layouts.entry(record.asset_id.clone()).or_insert_with(layout);
         }

@@ -172,7 +172,7 @@ impl Objects {
             Arc::make_mut(&mut self.record_mut(index).values)[slot] = value;
             self.note_alteration(index, true);
         }
-        let decides_running = self.record(index).asset_type.is(&behavior::TYPE) && slot == behavior::RUN_WHILE_PAUSED;
+        let decides_running = self.record(index).asset_type.is_behavior() && slot == behavior::RUN_WHILE_PAUSED;
         if slot == placeable::ENABLED_SLOT || decides_running {
             self.spread_activity(index);
         }
@@ -315,6 +315,7 @@ impl Objects {
     }
 
     /// Logic often places an object every tick, as when a camera follows; only a longer jump is a cut.
+    #[inline]
     pub fn teleport(&mut self, index: u32, position: DVec3) {
         const LONGEST_GLIDE: f64 = 64.0;
         let (old, cuts) = (self.positions[index as usize], &mut self.cuts[index as usize]);
@@ -322,6 +323,25 @@ impl Objects {
         *cuts =
             cuts.wrapping_add((new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE).into());
         self.positions[index as usize] = new;
+        self.note_move(index);
+    }
+
+    #[inline]
+    pub fn teleport_along(&mut self, index: u32, axis: usize, coordinate: f64) {
+        let old = self.positions[index as usize];
+        let new = [old.with_x(coordinate), old.with_y(coordinate), old.with_z(coordinate)][axis];
+        self.teleport(index, new);
+    }
+
+    /// It goes last among its new siblings.
+    pub fn reparent(&mut self, index: u32, parent: Option<u32>) {
+        let old = std::mem::replace(&mut self.parents[index as usize], parent);
+        self.siblings_mut(old).retain(|sibling| *sibling != index);
+        self.siblings_mut(parent).push(index);
+        for below in self.subtree(index) {
+            self.cuts[below as usize] = self.cuts[below as usize].wrapping_add(1);
+        }
+        self.spread_activity(index);
         self.note_move(index);
     }
 

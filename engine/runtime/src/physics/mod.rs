@@ -40,7 +40,7 @@ pub(crate) struct Physics {
     rapier: PhysicsWorld,
     /// Rapier knows no collider until the scene has had a rigidbody.
     is_simulating: bool,
-    gravity: DVec2,
+    pub gravity: DVec2,
     /// By the object that a rigidbody is placed under.
     bodies: BTreeMap<u32, Body>,
     colliders: BTreeMap<u32, Collider>,

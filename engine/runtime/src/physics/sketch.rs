@@ -39,6 +39,13 @@ impl World {
     /// What the camera sees.
     pub fn picture(&mut self) -> DrawList {
         let mut list = DrawList::of(self);
+        if !self.scratch.sketched.is_empty() {
+            list.sketch(|sketch| {
+                (0..)
+                    .zip(&self.scratch.sketched)
+                    .for_each(|(number, (points, color))| sketch.of(number).line(*color, points.clone()))
+            });
+        }
         let Some(casts) = self.scratch.casts.as_ref().filter(|_| self.failure.is_none()) else { return list };
         let (physics, objects) = (&mut self.state.physics, &self.state.objects);
         list.sketch(|sketch| {

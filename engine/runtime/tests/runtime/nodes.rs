@@ -115,6 +115,30 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("nearest_with_tag tag:solid", "distance", "10"),
     ("properties picks:width", "$width", "64"),
     ("properties objectType:any picks:x", "$x", "5"),
+    ("get_value name:gravityScale part:Body", "value", "0"),
+    ("get_value name:nothing", "value", ""),
+    ("objects_in_radius x:100 radius:5 tag:solid", "objects", "[Parent]"),
+    ("world_transform", "scale", "2"),
+    ("active_camera", "object", "Camera"),
+    ("scene_name", "name", "Main"),
+    ("angle_between x1:1 x2:1 y2:5", "result", "90"),
+    ("delta_time; m = multiply b:60; n.dt > m.a", "m.result", "1"),
+    ("key_changed key:W", "pressed", "true"),
+    ("action_changed action:jump", "released", "false"),
+    ("keys_pressed", "keys", "[W, Right, MouseLeft]"),
+    ("mouse_in_picture", "wheel", "2"),
+    ("action_names", "names", "[jump]"),
+    ("action_keys action:jump", "keys", "[W]"),
+    ("player_button button:W", "down", "true"),
+    ("player_button button:W player:1", "down", "false"),
+    ("player_stick", "value", "-0.25"),
+    ("get_gravity", "y", "980"),
+    ("table_value table:@Prices row:apple", "value", "3"),
+    ("table_rows table:@Prices", "rows", "[apple]"),
+    ("perlin_noise x:2 y:3", "result", "0"),
+    ("simplex_noise x:0.3 y:0.6; f = fractal_noise x:0.3 y:0.6 octaves:1; d = divide; n.result > d.a; f.result > d.b", "d.result", "1"),
+    ("cellular_noise x:0.3; c = compare; n.nearest > c.a; n.second > c.b", "c.result", "true"),
+    ("noise_grid columns:2 rows:1 kind:perlin", "values", "[0, 0]"),
     ("is_game_paused", "paused", "false"),
     ("time_scale", "scale", "1"),
     ("current_state machine:@Mood", "name", "Calm"),
@@ -200,6 +224,28 @@ const CASES: &[(&str, &str)] = &[
     ("n = on_collision_enter; n > log; n.other > log.message", "Zone"),
     ("n = on_collision_stay; n > log; n.collider > log.message", "Aura"),
     ("n = on_collision_exit; n > log; n.otherCollider > log.message; up = on_update; m = move dx:500; up > m", "Zone"),
+    ("m = set_value name:width value:3; go > m > log message<(get_value name:width)", "3"),
+    ("p = pack; p declares width:3 height:4; m = set_values values<p; go > m > log message<(get_value name:height)", "4"),
+    ("a = add_tag tag:new; r = remove_tag tag:player; go > a > r > log message<(get_value name:tags)", "solid, new"),
+    ("m = set_parent; go > m > log message<(get_position).worldX", "5"),
+    ("m = call_script function:jump; go > m", "Logic: No script of Hero has a function jump."),
+    ("m = send_event_from name:hit from<(parent); go > m; e = on_event name:hit > log message<e.sender", "Parent"),
+    ("m = listen_to_event name:hit; go > m > send_event name:hit > send_event name:miss; on_event name:hit > log message:hit; on_event name:miss > log message:miss", "miss"),
+    ("t = start_timer seconds:0 name:ring value:7 repeats:true; go > t; e = on_event name:ring > log message<e.value", "7 7"),
+    ("t = start_timer seconds:0 name:a; c = cancel_timer timer<t.timer; go > t > c > start_timer seconds:0 name:a value:2; e = on_event name:a > log message<e.value", "2"),
+    ("m = tween_position x:15 y:2 seconds:0; go > m > log message<(get_position).x", "15"),
+    ("m = tween_rotation degrees:60 seconds:1; go > m; on_update > log message<(round value<(get_value name:rotation))", "1 2"),
+    ("m = tween_scale scale:61 seconds:1; c = cancel_tween tween<m.tween; go > m > c; on_update > log message<(get_value name:scale)", "1 1"),
+    ("m = tween_color opacity:0.5 seconds:0; go > m > log message<(get_value name:opacity)", "0.5"),
+    ("m = tween_value name:width to:4 seconds:1; c = cancel_tweens; go > m; on_update > c > log message<(round value<(get_value name:width))", "63 63"),
+    ("n = unix_time; on_update > log message<(multiply a<n b:60)", "1 2"),
+    ("n = contacts target<(object_by_name name:Guest); go > log message<n", "[Wall]"),
+    ("w = write_save key:k value:1; r = read_save key:k; c = clear_save; go > w > log message<r.found > c > log message<(read_save key:k).found", "true false"),
+    ("c = commit_save; go > log message<(read_save key:k).found > write_save key:k value:1 > c > restart_game", "false true"),
+    ("w = remember key:k value:1; r = recall key:k; c = forget_all; go > w > log message<r.value > c > log message<(recall key:k).found", "1 false"),
+    ("s = save_checkpoint; h = has_checkpoint; f = forget_checkpoint; go > s > log message<h > f > log message<(has_checkpoint)", "true false"),
+    ("p = play_animation animation:@Slide; t = set_animation_time seconds:1; n = current_animation; go > p > t > log message<n.name > log message<(get_position).x", "Slide 20"),
+    ("p = play_animation animation:@Slide; s = set_animation_speed speed:0.5; go > p > s; on_update > log message<(get_position).x", "5 10"),
     ("m = emit; go > m", "Logic: Emit found no particle source at or below Hero."),
     ("n = stop_game; up = on_update; up > n; a = log message:last; n > a", "last"),
     ("n = pause_game; up = on_update; up > n; n > log; p = is_game_paused; p.paused > log.message", "true"),
@@ -228,6 +274,8 @@ pub fn world_with(source: &str) -> World {
     script(&mut game, None, &says(&[("next", "on_start")]));
     game.holder = main;
     crate::input::bind(&mut game, "jump", &["W"], &[]);
+    let prices = game.make(&pinwheel_model::types::data_table::TYPE, "Prices", "");
+    game.apply(Edit::declare(&prices, [Variable::holding("apple", 3)]));
     game.state_machine("Mood", &["Calm", "Angry"], &[["Calm", "poke", "Angry"]]);
     game.behavior("Double", crate::calls::DOUBLE);
     game.object(&camera::TYPE, "Camera", None, [10.0, 0.0], &[("zoom", 2.into())]);
@@ -239,7 +287,7 @@ pub fn world_with(source: &str) -> World {
     for (above, tags) in [(Some(&hero), ""), (Some(&parent), ""), (None, "solid")] {
         game.object(&sprite::TYPE, "Twin", above, [0.0; 2], &[("tags", tags.into())]);
     }
-    if ["cast", "overlap", "collision", "gravity", "one_way"].iter().any(|word| source.contains(word)) {
+    if ["cast", "contacts", "overlap", "collision", "gravity", "one_way"].iter().any(|word| source.contains(word)) {
         add_colliders(&mut game, &hero);
     }
     let slide = game.animation("Slide", &game.named("Hero"), &[("fps", 60.into()), ("playback", "onceHold".into())]);
@@ -265,6 +313,7 @@ fn each_node_has_its_effect() {
         let mut world = world_with(&source);
         world.input(Input::pointer(520.0, 180.0, 0).unwrap()).unwrap();
         world.input(Input::wheel(2.0, 0).unwrap()).unwrap();
+        world.input(Input::key("LeftStickLeft", 0.25, 0).unwrap()).unwrap();
         ["W", "Right", "MouseLeft"].into_iter().for_each(|name| key(&mut world, name, true));
         step(&mut world, 1);
         world.release_keys();
@@ -280,6 +329,7 @@ fn each_node_has_a_case_and_help() {
         crate::calls::DOUBLE.into(),
         crate::physics::ON_BREAK.into(),
         crate::sound::JUKEBOX.into(),
+        [CHECKPOINTS, DRAWINGS, MIXING].join(";"),
         "go = on_start".into(),
     ]));
     let statements = sources.iter().flat_map(|source| source.split(';'));
@@ -288,4 +338,40 @@ fn each_node_has_a_case_and_help() {
         assert!(used.contains(&spec.id), "{} has no case", spec.id);
         assert!(spec.help.len() > 8 && spec.help.ends_with('.'), "{} has no help", spec.id);
     }
+}
+
+const CHECKPOINTS: &str = "l = load_checkpoint; go > save_checkpoint; on_update > move dx:1; on_key_down key:L > l";
+const DRAWINGS: &str = "a = draw_line x2:9; b = draw_rectangle; c = draw_circle color:#ff0000; go > a > b > c";
+const MIXING: &str = "a = play_sound sound:@Tune; b = play_sound sound:@Tune; s = stop_voice voice<a.voice;
+    v = set_voice_volume voice<b.voice volume:0.25; m = set_music_volume volume:0.5; n = current_music;
+    on_start > a > b > s > v > play_music sound:@Tune > m > log message<n.name";
+
+#[test]
+fn a_checkpoint_takes_the_game_back_while_the_run_goes_on() {
+    let mut world = world_with(CHECKPOINTS);
+    step(&mut world, 5);
+    key(&mut world, "L", true);
+    step(&mut world, 1);
+    assert_eq!((number(&world, "/Hero/position/x"), world.tick()), (6.0, 6));
+}
+
+#[test]
+fn drawings_last_for_a_tick() {
+    let mut world = world_with(DRAWINGS);
+    let mut strokes = |color| {
+        step(&mut world, 1);
+        let items = world.picture().items;
+        (items.iter().filter(|item| item.color == 0x00ff00).count(), items.iter().any(|item| item.color == color))
+    };
+    assert_eq!([0xff0000; 2].map(&mut strokes), [(5, true), (0, false)]);
+}
+
+#[test]
+fn one_voice_and_the_music_can_be_steered() {
+    let mut game = Builder::new("Test");
+    game.sound("Tune", 100, &[0; 100]);
+    script(&mut game, None, MIXING);
+    let mut world = start(game);
+    assert_eq!(heard(&mut world, 1), "Tune");
+    assert_eq!(Vec::from_iter(world.voices().iter().map(|voice| (voice.id, voice.volume))), [(2, 0.25), (3, 0.5)]);
 }

@@ -4,4 +4,5 @@ pub mod archives;
 pub mod examples;
 pub mod files;
 pub mod projects;
+pub mod scripts;
 pub mod shaders;

@@ -129,6 +129,18 @@ pub async fn compile_shader(asset_type: &AssetType, graph: &Graph, glsl: bool) -
     post(&format!("/api/shaders/compile?type={}&glsl={glsl}", asset_type.id), graph).await
 }
 
+/// The line and the message of its first syntax error.
+pub async fn check_script(source: &str) -> Result<Option<(usize, String)>> {
+    #[derive(Deserialize)]
+    struct Verdict {
+        line: Option<usize>,
+        message: Option<String>,
+    }
+    post("/api/scripts/check", &serde_json::json!({ "source": source }))
+        .await
+        .map(|verdict: Verdict| verdict.line.zip(verdict.message))
+}
+
 /// The names of the services that do not answer.
 pub async fn services_down() -> Vec<String> {
     #[derive(Deserialize)]

@@ -35,7 +35,7 @@ pub fn message(ui: Ui, class: &'static str, words: String, node: Option<Culprit>
     let Some(Culprit { graph, node }) = node else { return text(class, words) };
     button()
         .class(format!("{class} to-node"))
-        .attr("title", "Show the node")
+        .attr("title", "Show where")
         .on(on::click, move |_| ui.update(|editor| editor.reveal_node(&graph, &node)))
         .children(words)
         .into()

@@ -16,6 +16,7 @@ mod popup;
 mod projects;
 mod row_tools;
 mod rules;
+mod script;
 mod shell;
 mod stage;
 mod time_bar;

@@ -79,6 +79,7 @@ fn tools(ui: Ui, kind: StageKind) -> View {
         }
         StageKind::Rules => super::rules::tools(ui),
         StageKind::Timeline | StageKind::Curve => framing().into(),
+        StageKind::Script => text("muted", "Luau"),
         StageKind::Graph => {
             let tidy = command_button(ui, icons::LuWandSparkles, "Tidy graph", Command::Graph(GraphCommand::Tidy));
             (text("muted counts", ui.select(Editor::graph_counts)), framing(), tidy, snap()).into()
@@ -151,6 +152,7 @@ pub fn stage(ui: Ui) -> View {
             (
                 when(part(kind, |kind| *kind == StageKind::Timeline), move || super::timeline::timeline(ui)),
                 when(part(kind, |kind| *kind == StageKind::Curve), move || super::curve::curve(ui)),
+                when(part(kind, |kind| *kind == StageKind::Script), move || super::script::script(ui)),
             ),
             show(ui.select(Editor::stage_hint), |words| {
                 words.map(|words| View::from(p().class("stage-hint").children(words)))

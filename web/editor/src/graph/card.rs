@@ -25,6 +25,7 @@ pub fn icon_of(spec: &NodeSpec) -> Icon {
         Category::Game => LuClapperboard,
         Category::Physics => LuWeight,
         Category::Sound => LuVolume2,
+        Category::Data => LuDatabase,
         Category::Texture => LuImage,
         Category::Values => LuVariable,
         Category::Math => LuSigma,

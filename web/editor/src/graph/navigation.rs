@@ -10,6 +10,7 @@ impl Editor {
     /// Opens a graph, and selects and centres one of its nodes.
     pub fn reveal_node(&mut self, asset: &Id, node: &Id) {
         self.open(asset);
+        self.script.wanted_line = self.staged_script().and_then(|_| node.parse().ok());
         let (Some(placed), viewport) = (self.placed_node(node), self.viewport()) else { return };
         self.select([placed.id]);
         let zoom = if viewport.zoom < READABLE_ZOOM { 1.0 } else { viewport.zoom };

@@ -7,7 +7,7 @@ use crate::icons::*;
 use crate::menus::{item, sections};
 use crate::popup::MenuItem;
 use crate::{Command, Editor, words};
-use pinwheel_model::types::{behavior, structure};
+use pinwheel_model::types::structure;
 use pinwheel_model::{Asset, Edit, Fields, Id, Kind, Port, Value, ValueKind, Variable};
 
 /// A switch on a behavior's variable.
@@ -185,7 +185,8 @@ impl Editor {
 
     pub(super) fn declaration_menu(&self, owner: &Id, path: &[usize]) -> Option<Vec<MenuItem>> {
         let (variable, (&index, parent)) = (self.declaration(owner, path)?, path.split_last()?);
-        let has_flags = parent.is_empty() && self.project.asset_of(&behavior::TYPE, owner).is_some();
+        let has_flags =
+            parent.is_empty() && self.project.asset(owner).is_some_and(|asset| asset.asset_type.is_behavior());
         let flag = |(flag, is_on): (Flag, bool)| {
             let toggle = self.redeclare(owner, path, |variable| match flag {
                 Flag::Private => variable.private = !is_on,

@@ -119,7 +119,9 @@ impl Editor {
 
     /// Whether leaving the page would lose edits that were made to assets during a run.
     pub fn has_unkept_changes(&self) -> bool {
-        self.has_offer() || self.run.as_ref().is_some_and(|run| run.live.changes.as_one_edit().is_some())
+        self.has_script_draft()
+            || self.has_offer()
+            || self.run.as_ref().is_some_and(|run| run.live.changes.as_one_edit().is_some())
     }
 
     /// Each run's changes are one undo step. Those that no longer fit stay on offer.

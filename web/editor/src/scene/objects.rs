@@ -4,7 +4,7 @@ use crate::command::require;
 use crate::rules::placing;
 use crate::{Editor, words};
 use pinwheel_geometry::{DVec2, Pose};
-use pinwheel_model::types::{behavior, collider, container};
+use pinwheel_model::types::{collider, container};
 use pinwheel_model::{AssetType, Edit, Id, NewObject, Position, Result};
 
 /// An object at the start of a move.
@@ -81,7 +81,7 @@ impl Editor {
     }
 
     pub(crate) fn attach(&mut self, asset_type: &'static AssetType, asset: Option<Id>) -> Result<()> {
-        let opens = asset.is_none() && asset_type.is(&behavior::TYPE);
+        let opens = asset.is_none() && asset_type.is_behavior();
         let (edit, added, asset) = self.plan_attachment(&self.restructurable()?, asset_type, asset)?;
         if self.perform(edit) {
             self.select_and_reveal(added);

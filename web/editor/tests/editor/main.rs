@@ -24,6 +24,7 @@ mod popups;
 mod random_input;
 mod rules;
 mod scene;
+mod scripts;
 mod sound;
 mod state_machines;
 mod time;

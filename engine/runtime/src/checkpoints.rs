@@ -1,0 +1,111 @@
+//! The whole game under a name. It is saved and put back between two ticks.
+
+use crate::World;
+use crate::world::State;
+use pinwheel_logic::CheckpointStep;
+use pinwheel_model::types::{script, variables};
+use pinwheel_model::{Asset, Code, Error, Project, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::{swap, take};
+use std::sync::Arc;
+
+const MAX_CHECKPOINTS: usize = 16;
+const MAX_BYTES: usize = 64 << 20;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Checkpoints {
+    /// Each with the hash of the game at the time.
+    saved: BTreeMap<Arc<str>, (u64, Vec<u8>)>,
+    /// These two are empty between ticks.
+    to_save: BTreeSet<Arc<str>>,
+    to_load: Option<Arc<str>>,
+}
+
+impl Checkpoints {
+    pub fn has(&self, name: &str) -> bool {
+        self.saved.contains_key(name) || self.to_save.contains(name)
+    }
+
+    pub fn hashes(&self) -> Vec<(&str, u64)> {
+        self.saved.iter().map(|(name, (hash, _))| (&**name, *hash)).collect()
+    }
+
+    pub fn plan(&mut self, step: CheckpointStep, name: Arc<str>) -> Result<()> {
+        match step {
+            CheckpointStep::Save if !self.has(&name) && self.saved.len() + self.to_save.len() >= MAX_CHECKPOINTS => {
+                return Err(Error::new(Code::Limit, format!("A run keeps at most {MAX_CHECKPOINTS} checkpoints."))
+                    .hint("Forget one."));
+            }
+            CheckpointStep::Load if !self.has(&name) => {
+                return Err(Error::new(Code::RuntimeArg, format!("There is no checkpoint called {name:?}.")));
+            }
+            CheckpointStep::Save => drop(self.to_save.insert(name)),
+            CheckpointStep::Load => self.to_load = Some(name),
+            CheckpointStep::Forget => {
+                self.saved.remove(&name);
+                self.to_save.remove(&name);
+            }
+        }
+        Ok(())
+    }
+
+    /// A saved state fits only the assets that it was made with, though the text of a script may change.
+    pub fn follow_edit(&mut self, old: &Project, new: &Project) {
+        let fits = |asset: &Asset| {
+            let is_alike = |was: &Asset| was.variables == asset.variables && was.properties == asset.properties;
+            old.shares_asset(new, &asset.id) || old.asset_of(&script::TYPE, &asset.id).is_some_and(is_alike)
+        };
+        if !self.saved.is_empty() && (old.assets().count() != new.assets().count() || !new.assets().all(fits)) {
+            self.saved.clear();
+        }
+    }
+}
+
+fn damaged(error: postcard::Error) -> Error {
+    Error::new(Code::Internal, format!("A checkpoint could not be written or read: {error}."))
+}
+
+impl World {
+    pub(crate) fn follow_checkpoints(&mut self) -> Result<()> {
+        let checkpoints = &mut self.state.lasting.checkpoints;
+        let (to_save, to_load) = (take(&mut checkpoints.to_save), checkpoints.to_load.take());
+        if !to_save.is_empty() {
+            let lasting = take(&mut self.state.lasting);
+            let (hash, bytes) = (self.hash(), postcard::to_stdvec(&self.state));
+            self.state.lasting = lasting;
+            let (saved, bytes) = (&mut self.state.lasting.checkpoints.saved, bytes.map_err(damaged)?);
+            saved.extend(to_save.into_iter().map(|name| (name, (hash, bytes.clone()))));
+            if saved.values().map(|(_, bytes)| bytes.len()).sum::<usize>() > MAX_BYTES {
+                return Err(Error::new(Code::Limit, format!("The checkpoints take more than {} MB.", MAX_BYTES >> 20)));
+            }
+        }
+        match to_load.and_then(|name| self.state.lasting.checkpoints.saved.get(&name)).filter(|_| !self.state.has_ended)
+        {
+            Some((_, bytes)) => postcard::from_bytes(bytes).map(|state| self.go_back_to(state)).map_err(damaged),
+            None => Ok(()),
+        }
+    }
+
+    /// What belongs to the player or to the run rather than to the game goes on as it is.
+    fn go_back_to(&mut self, mut past: State) {
+        let now = &mut self.state;
+        (past.tick, past.was_edited, past.scenes_entered) = (now.tick, now.was_edited, now.scenes_entered + 1);
+        swap(&mut past.lasting, &mut now.lasting);
+        swap(&mut past.input, &mut now.input);
+        swap(&mut past.voices, &mut now.voices);
+        swap(&mut past.schedule.stalled, &mut now.schedule.stalled);
+        for ((asset, past), now) in
+            self.project.assets_of(&variables::TYPE).zip(&mut past.shared.0).zip(&mut now.shared.0)
+        {
+            if variables::is_persistent(asset) {
+                swap(past, now);
+            }
+        }
+        past.objects.structure_version = now.objects.structure_version + 1;
+        let later = now.objects.cuts.iter().copied().max().unwrap_or_default().wrapping_add(1);
+        past.objects.cuts.fill(later);
+        self.state = past;
+        self.adopt_state();
+    }
+}
