@@ -120,8 +120,10 @@ fn sources_and_shaders_follow_the_pause_and_the_time_scale() {
 #[test]
 fn a_trail_stays_behind_unless_it_moves_with_its_source_and_a_jump_leaves_none() {
     let graph = "up = on_update; m = move dx:10; up > m;".to_owned() + &on_key("A", "set_position x:500");
-    for (is_attached, expected) in [(false, [0.0, 10.0, 20.0, 30.0, 510.0]), (true, [520.0; 5])] {
-        let mut world = start(spray(&[("moveWithSource", is_attached.into())], &graph));
+    // Every other particle is born between two ticks.
+    let trail = [0.0, 5.0, 10.0, 15.0, 20.0, 25.0, 30.0, 30.0, 510.0, 515.0];
+    for (is_attached, expected) in [(false, trail), (true, [520.0; 10])] {
+        let mut world = start(spray(&[("moveWithSource", is_attached.into()), ("rate", 120.into())], &graph));
         step(&mut world, 3);
         tap(&mut world, "A");
         step(&mut world, 2);
