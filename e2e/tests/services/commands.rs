@@ -72,6 +72,21 @@ fn bad_arguments_are_coded_errors() {
     }
 }
 
+const BEHAVIOR_NODES: &str = "\
+    Abs,Add,Add item,And,Animation,Animation length,Animation playing,Apply force,Apply impulse,Asset,Axis input,\
+    Boolean,Branch,Ceil,Child by name,Children,Children by name,Clamp,Compare,Count,Current state,Destroy,\
+    Distance,Divide,Emit,End,Equals,Expand,Fill,Find text,First not empty,Floor,For each,Get position,\
+    Get velocity,Ignore one-way,Index of,Is asset,Is enabled,Is game paused,Is hovered,Is in state,Is touching,\
+    Item at,Join lists,Join text,Key is down,Length,Lerp,List,Load scene,Log,Max,Min,Modulo,Mouse button,\
+    Mouse position,Move,Multiply,Name of,Normalize,Not,Number,Object by name,Objects by name,Objects of asset,\
+    On animation finished,On click,On collision enter,On collision exit,On collision stay,On destroy,On disable,\
+    On enable,On key down,On key held,On key up,On mouse wheel,On start,On state entered,On state exited,\
+    On timer,On update,Or,Owner,Pack,Parent,Pause animation,Pause game,Play animation,Play sound,Properties,\
+    Random,Raycast,Raycast all,Repeat,Restart game,Resume game,Round,Run behavior,Scene,Select,Self,Sequence,\
+    Set angular velocity,Set gravity,Set item,Set position,Set state,Set state by name,Set time scale,\
+    Set velocity,Sound,Spawn,Sqrt,Start,State branch,State machine,State transition,Stop animation,Stop game,\
+    Stop sound,Sub list,Substring,Subtract,Text,Texture,Time,Time scale,To number,To text,Variables";
+
 #[test]
 fn the_catalog_lists_types_nodes_and_errors() {
     let catalog = json_from(Path::new("."), "catalog");
@@ -89,6 +104,9 @@ fn the_catalog_lists_types_nodes_and_errors() {
         for name in shared.split(',').chain(own.split(',')) {
             assert!(has(&catalog["nodes"][kind], "name", name), "{kind} lacks {name}");
         }
+    }
+    for name in BEHAVIOR_NODES.split(',') {
+        assert!(has(&catalog["nodes"]["behavior"], "name", name), "behavior lacks {name}");
     }
     assert!(has(&catalog["errors"], "code", "E_REVISION_STALE"));
 }

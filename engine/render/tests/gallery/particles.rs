@@ -15,7 +15,7 @@ struct Of {
 
 impl Of {
     fn random(&self, node: u32) -> f64 {
-        chance(self.index as u32, hash(self.seed.wrapping_add(node)))
+        chance(self.index as u32, hash(hash(self.seed).wrapping_add(node)))
     }
 }
 

@@ -71,13 +71,16 @@ impl Programs {
     }
 }
 
-/// Whether both have the same declarations and states, from which any graph may derive ports.
+/// Whether both have the same declarations, parameters and states, from which any graph may derive ports.
 fn look_alike(old: &Project, new: &Project) -> bool {
-    let matters = |asset: &&Asset| asset.asset_type.declares() || asset.is(&state_machine::TYPE);
+    let matters = |asset: &&Asset| {
+        asset.asset_type.declares() || asset.asset_type.declares_parameters() || asset.is(&state_machine::TYPE)
+    };
     let [before, after] = [old, new].map(|project| Vec::from_iter(project.assets().filter(matters)));
     let is_alike = |(before, after): (&&Asset, &&Asset)| {
         before.id == after.id
             && before.variables == after.variables
+            && (old.shares_asset(new, &before.id) || before.parameters() == after.parameters())
             && (!before.is(&state_machine::TYPE) || old.shares_asset(new, &before.id))
     };
     before.len() == after.len() && before.iter().zip(&after).all(is_alike)

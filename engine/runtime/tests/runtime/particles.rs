@@ -217,3 +217,18 @@ fn graphs_pointers_and_live_edits_treat_a_parameter_as_a_property() {
     tap(&mut world, "A");
     assert!(heard(&mut world, 1).contains("Hero has no blink."));
 }
+
+#[test]
+fn a_behavior_follows_a_live_edit_of_the_property_that_it_sets() {
+    let mut game = Builder::new("Test");
+    let mut graph = game.graph(&shader::TYPE, "Flash");
+    let node = graph.write("o = output; p = property name:flash default:0.25")["p"].clone();
+    let worn = [("shader", (&graph.asset).into())];
+    let hero = game.object(&sprite::TYPE, "Hero", None, [0.0; 2], &worn);
+    script(&mut game, Some(&hero), "on_update > properties picks:flash sets:flash");
+    let mut world = start(game);
+    step(&mut world, 1);
+    world.edit(None, Edit::set(&node, "default", 0.75)).unwrap();
+    step(&mut world, 1);
+    assert_eq!(number(&world, "/Hero/flash"), 0.75);
+}

@@ -32,7 +32,7 @@ pub(super) static NODES: &[NodeDef] = &[
         [] -> [Port::number("index")]; ["f32(index)"]),
     node!("random", "Random", Math, "A number that each particle draws once. Each Random node draws its own.",
         [number("min", 0.0), number("max", 1.0)] -> [RESULT];
-        ["mix($min, $max, chance(index, hash(source.seed + $ordinal)))"], helpers: &[HASH]),
+        ["mix($min, $max, chance(index, hash(hash(source.seed) + $ordinal)))"], helpers: &[HASH]),
     node!("start_velocity", "Start velocity", Physics, "How far a steady speed has carried the particle. An angle of 0 is right, and -90 up.",
         [Port::number_or("angle", -90.0), Port::number_or("speed", 100.0)] -> [X, Y];
         ["$shared.x", "$shared.y"], shared: "heading($angle) * $speed * age"),

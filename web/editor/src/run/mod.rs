@@ -147,6 +147,9 @@ impl Editor {
         self.take_output(frame.console, frame.saved_json);
         let Some(run) = &mut self.run else { return };
         (run.tick, run.acknowledged) = (frame.tick, frame.acknowledged);
+        if frame.jumped {
+            run.mixer.jump_to(frame.tick);
+        }
         run.mixer.follow(frame.tick, frame.held, frame.voices);
         let shown = run.decoder.decode(frame.draw.unwrap_or_default()).map(|list| {
             match frame.held || frame.jumped || self.manual_clock {

@@ -44,10 +44,14 @@ pub struct Mixer {
 }
 
 impl Mixer {
+    pub fn jump_to(&mut self, tick: u64) {
+        self.outdated.extend(std::mem::take(&mut self.sounding).into_keys());
+        self.jumped_to = Some(tick);
+    }
+
     pub fn follow(&mut self, tick: u64, is_held: bool, voices: Option<Voices>) {
         if tick < self.tick || self.is_held && is_held && tick != self.tick {
-            self.outdated.extend(std::mem::take(&mut self.sounding).into_keys());
-            self.jumped_to = Some(tick);
+            self.jump_to(tick);
         }
         (self.tick, self.is_held) = (tick, is_held);
         if let Some(Voices { voices }) = voices {

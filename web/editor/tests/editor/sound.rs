@@ -63,6 +63,8 @@ fn a_hold_keeps_voices_and_a_jump_in_time_moves_them_without_repeating_any() {
     assert_eq!(brief(cues(mixer, 60, true, &[&hum, &blip], true)), "stop 1");
     assert_eq!(brief(cues(mixer, 60, false, &[&hum, &blip], true)), "start 1 at 1");
     assert_eq!(brief(cues(mixer, 30, false, &[&hum], true)), "stop 1, start 1 at 0.5");
+    mixer.jump_to(90);
+    assert_eq!(brief(cues(mixer, 90, false, &[&hum], true)), "stop 1, start 1 at 1.5");
 }
 
 #[test]
