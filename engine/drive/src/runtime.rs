@@ -3,6 +3,7 @@ use crate::log::Log;
 use crate::looping::Loop;
 use crate::snapshot::Snapshot;
 use crate::timeline::Timeline;
+use crate::transactions::Transaction;
 use pinwheel_model::{BreakpointHit, Edit, Id, Project, Result, SavedValues};
 use pinwheel_runtime::{Input, LiveEdit, LoggedInput, World, Write};
 use serde_json::Value as Json;
@@ -75,7 +76,7 @@ pub struct Runtime {
     pub(crate) cancel: Arc<AtomicBool>,
     pub(crate) events: Events,
     pub(crate) snapshots: BTreeMap<String, Snapshot>,
-    pub(crate) transactions: Vec<(u64, Snapshot)>,
+    pub(crate) transactions: Vec<Transaction>,
     pub(crate) last_transaction: u64,
     pub(crate) looping: Option<Loop>,
     pub(crate) breakpoint_hit: Option<BreakpointHit>,

@@ -32,10 +32,12 @@ struct Recipe {
     inputs: String,
 }
 
-/// Changes with the release, and within one with what a state or a hash is made of.
-fn engine(origin: &Origin) -> Result<String> {
+/// Changes with the release, and within one with what a state or a hash is made of. It also covers the state's bytes,
+/// which are not checked as they are read: a file with any others is replayed.
+fn engine(origin: &Origin, state: &[u8]) -> Result<String> {
     let (world, mut digest) = (origin.world()?, fnv::FnvHasher::default());
     digest.write(&world.snapshot()?);
+    digest.write(state);
     Ok(format!("{}+{:016x}", env!("CARGO_PKG_VERSION"), digest.finish() ^ world.hash()))
 }
 
@@ -50,7 +52,7 @@ impl Snapshot {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let recipe = Recipe {
             pinwheel_snapshot: FORMAT,
-            engine: if self.state.is_some() { engine(&self.origin)? } else { String::new() },
+            engine: self.state.as_ref().map(|(_, state)| engine(&self.origin, state)).transpose()?.unwrap_or_default(),
             tick: self.tick,
             hash: format!("{:016x}", self.hash),
             carry: self.carry,
@@ -83,6 +85,9 @@ impl Snapshot {
         let within = |path| move |error: Error| damaged(path, error.message.trim_end_matches('.'));
         let project =
             pinwheel_catalog::load(json_text(&recipe.document).as_bytes()).map_err(within("/document"))?.project;
+        if recipe.scene.as_ref().is_some_and(|scene| project.asset(scene).is_none()) {
+            return Err(damaged("/scene", "its project has no such scene"));
+        }
         let origin = Origin { project: project.into(), scene: recipe.scene, seed: recipe.seed, saved: recipe.saved };
         let (mut log, mut document) = (Log::default(), Project::clone(&origin.project));
         for logged in parse_input_log(recipe.inputs.as_bytes()).map_err(within("/inputs"))? {
@@ -90,7 +95,7 @@ impl Snapshot {
             log.push(&logged);
         }
         let hash = u64::from_str_radix(&recipe.hash, 16).map_err(|error| damaged("/hash", error))?;
-        let state = (recipe.engine == engine(&origin)?).then(|| (document.into(), state[1..].to_vec()));
+        let state = (recipe.engine == engine(&origin, &state[1..])?).then(|| (document.into(), state[1..].to_vec()));
         Ok(Self { origin, log, tick: recipe.tick, hash, carry: recipe.carry.clamp(0.0, 1.0), state })
     }
 }

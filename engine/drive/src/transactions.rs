@@ -1,7 +1,15 @@
-use crate::Runtime;
+use crate::log::Log;
+use crate::{Runtime, Snapshot};
 use pinwheel_model::{Code, Error, Result};
 
 const MAX_DEPTH: usize = 64;
+
+pub(crate) struct Transaction {
+    id: u64,
+    start: Snapshot,
+    /// The whole log and its last tick, if the run had been rewound.
+    future: Option<(Log, u64)>,
+}
 
 impl Runtime {
     /// Opens a transaction, within any that are open, and answers its id. It covers writes, inputs and steps.
@@ -12,7 +20,8 @@ impl Runtime {
         }
         let snapshot = self.snapshot()?;
         self.last_transaction += 1;
-        self.transactions.push((self.last_transaction, snapshot));
+        let future = self.is_rewound.then(|| (self.timeline.log.clone(), self.timeline.end));
+        self.transactions.push(Transaction { id: self.last_transaction, start: snapshot, future });
         Ok(self.last_transaction)
     }
 
@@ -26,12 +35,18 @@ impl Runtime {
     /// Closes the innermost transaction, and leaves the run as it was when that began.
     pub fn rollback(&mut self, transaction: u64) -> Result<()> {
         self.check_innermost(transaction)?;
-        self.transactions.pop().map_or(Ok(()), |(_, snapshot)| self.go_to(&snapshot, "rollback"))
+        let Some(Transaction { start, future, .. }) = self.transactions.pop() else { return Ok(()) };
+        self.go_to(&start, "rollback")?;
+        if let Some((log, end)) = future {
+            self.timeline.switch_to(log, end);
+            self.is_rewound = true;
+        }
+        Ok(())
     }
 
     /// The open ones, outermost first.
     pub fn transactions(&self) -> impl Iterator<Item = u64> {
-        self.transactions.iter().map(|(id, _)| *id)
+        self.transactions.iter().map(|open| open.id)
     }
 
     fn check_innermost(&self, transaction: u64) -> Result<()> {

@@ -75,6 +75,7 @@ macro_rules! codes {
     ($($variant:ident $text:literal $class:ident $meaning:literal;)*) => {
         /// A code is permanent: never rename or reuse one.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
         pub enum Code { $(#[doc = $meaning] #[serde(rename = $text)] $variant,)* }
 
         impl Code {
@@ -84,6 +85,7 @@ macro_rules! codes {
                 match self { $(Code::$variant => $text,)* }
             }
 
+            #[doc(hidden)]
             pub fn class(self) -> ErrorClass {
                 match self { $(Code::$variant => ErrorClass::$class,)* }
             }

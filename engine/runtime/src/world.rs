@@ -175,10 +175,18 @@ impl World {
                 self.state.lasting.epoch = seconds - self.state.tick as f64 * TICK_SECONDS;
                 self.inputs.push(LoggedInput { tick: self.state.tick, input });
             }
-            InputKind::Action(name, _) if self.scratch.actions.iter().all(|action| action.name != *name) => {
-                return Err(Error::new(Code::ActionUnknown, format!("The project has no input action {name:?}.")));
+            InputKind::Action(name, _)
+                if self.scratch.actions.iter().all(|action| action.name != *name) && !self.lets_go(&input) =>
+            {
+                let error = Error::new(Code::ActionUnknown, format!("The project has no input action {name:?}."));
+                let names = Vec::from_iter(self.scratch.actions.iter().map(|action| &*action.name)).join(", ");
+                return Err(error.hint(if names.is_empty() {
+                    "Add it in Project settings.".into()
+                } else {
+                    format!("It has {names}.")
+                }));
             }
-            _ if self.state.input.queued.len() >= MAX_QUEUED_INPUTS => {
+            _ if self.state.input.queued.len() >= MAX_QUEUED_INPUTS && !self.lets_go(&input) => {
                 return Err(Error::new(
                     Code::Limit,
                     format!("More than {MAX_QUEUED_INPUTS} inputs wait for one tick."),
@@ -187,6 +195,11 @@ impl World {
             _ => self.queue(input),
         }
         Ok(())
+    }
+
+    /// [`Self::release_keys`] logs these whatever the limits, so a replay must take them too.
+    fn lets_go(&self, input: &Input) -> bool {
+        self.state.input.releases().contains(input)
     }
 
     pub fn release_keys(&mut self) {

@@ -2,7 +2,7 @@
 
 use crate::{Config, Error, Level, Result, Runtime, Snapshot, game, print_line};
 use pinwheel_kit::io_error;
-use pinwheel_runtime::parse_input_log;
+use pinwheel_runtime::{LoggedInput, parse_input_log};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::{BufWriter, Write};
@@ -59,7 +59,12 @@ pub fn run(options: Options) -> Result<()> {
         let taken = parse_input_log(run.input_log().as_bytes())?;
         inputs.retain(|logged| logged.tick >= run.tick());
         let of_this_tick = taken.iter().filter(|logged| logged.tick == run.tick());
-        inputs.drain(..of_this_tick.zip(&inputs).take_while(|(taken, given)| taken == given).count());
+        // A run fills in the lasting half of an edit that was written without it.
+        let is_same = |(taken, given): &(&LoggedInput, &LoggedInput)| match taken.edit().zip(given.edit()) {
+            Some((own, theirs)) => taken.tick == given.tick && own.running == theirs.running,
+            None => taken == given,
+        };
+        inputs.drain(..of_this_tick.zip(&inputs).take_while(is_same).count());
     }
 
     let (mut inputs, last_tick) = (inputs.into_iter().peekable(), run.tick().saturating_add(options.frames));

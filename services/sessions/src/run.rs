@@ -40,6 +40,7 @@ pub struct Run {
 pub struct View {
     pub tick: u64,
     pub last_tick: u64,
+    pub seed: u64,
     pub looped: Option<std::ops::Range<u64>>,
     pub jumps: u64,
     /// Of the last tick.
@@ -225,6 +226,7 @@ impl Run {
         View {
             tick: world.tick(),
             last_tick: self.runtime.last_tick(),
+            seed: self.runtime.seed(),
             looped: self.runtime.looped_ticks(),
             jumps: self.jumps,
             breakpoint_json: self.breakpoint_json.clone(),

@@ -70,6 +70,7 @@ impl Session {
             tick: view.tick,
             held: view.held,
             last_tick: view.last_tick,
+            seed: view.seed,
             ..self.description.clone()
         }
     }
@@ -232,6 +233,13 @@ mod tests {
 
         other.call(|worker| worker.step(3)).await.unwrap();
         assert_eq!(other.describe().tick, 3);
+    }
+
+    #[tokio::test]
+    async fn a_session_tells_the_seed_that_is_in_force() {
+        let session = manual_session().await;
+        session.call(|worker| worker.run.drive(|runtime| runtime.reset_with_seed(9))).await.unwrap();
+        assert_eq!(session.describe().seed, 9);
     }
 
     #[tokio::test]

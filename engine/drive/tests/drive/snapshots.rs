@@ -85,3 +85,17 @@ fn a_damaged_or_foreign_file_is_refused() {
         assert_eq!((error.code, error.path.is_some()), (code, true), "{error}");
     }
 }
+
+#[test]
+fn a_file_whose_state_was_changed_is_replayed_rather_than_read() {
+    let mut run = start(3);
+    run.step(20).unwrap();
+    let mut content = Vec::new();
+    GzDecoder::new(&run.snapshot().unwrap().to_bytes().unwrap()[..]).read_to_end(&mut content).unwrap();
+    content.iter_mut().rev().take(200).for_each(|byte| *byte = 7);
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(&content).unwrap();
+    let mut other = start(0);
+    other.restore(&Snapshot::from_bytes(&packer.finish().unwrap()).unwrap()).unwrap();
+    assert_eq!(other.hash(), run.hash());
+}

@@ -138,3 +138,36 @@ fn an_hour_of_moving_the_pointer_takes_under_five_megabytes() {
     run.step_with(3600, point).unwrap();
     assert!(run.history_bytes() * 60 < 5_000_000, "{}", run.history_bytes());
 }
+
+#[test]
+fn a_rollback_keeps_the_ticks_ahead_of_a_rewound_run() {
+    let mut run = start(1);
+    run.set_key("Right", true).unwrap();
+    run.step(100).unwrap();
+    let end = run.hash();
+    run.seek(30).unwrap();
+    let transaction = run.begin().unwrap();
+    run.set("/Hero/position/y", 5).unwrap();
+    run.step(40).unwrap();
+    run.rollback(transaction).unwrap();
+    assert_eq!((run.tick(), run.last_tick()), (30, 100));
+    run.seek(100).unwrap();
+    assert_eq!(run.hash(), end);
+}
+
+#[test]
+fn letting_go_of_an_action_that_an_edit_has_removed_replays() {
+    let actions = |value| Edit::Set { id: None, key: "actions".into(), value };
+    let mut game = yard();
+    game.apply(actions(serde_json::from_value(json!([{"name": "move"}])).ok()));
+    let mut run = start_with(game, Config::default());
+    run.set_action("move", 1.0).unwrap();
+    run.step(1).unwrap();
+    run.edit(None, actions(None)).unwrap();
+    run.release_keys();
+    run.step(5).unwrap();
+    let end = run.hash();
+    run.seek(6).unwrap();
+    assert_eq!(run.hash(), end);
+    assert_eq!(run.set_action("move", 1.0).unwrap_err().code, Code::ActionUnknown);
+}
