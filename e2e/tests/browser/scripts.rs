@@ -4,6 +4,74 @@ use crate::driver::Backend;
 use crate::studio::*;
 use pinwheel_geometry::dvec2;
 
+const TEXT: &str = "document.querySelector('.script textarea').value";
+
+impl User {
+    async fn type_lines(&self, lines: &[&str]) {
+        for line in lines {
+            self.type_text(line).await;
+            self.press("Enter").await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_script_is_written_with_help_mended_on_its_line_and_changed_while_it_runs() {
+    let mut game = framed();
+    add_box(&mut game, "Red", RED, [-200.0, 0.0]);
+    let user = User::editing(game).await;
+    user.menu(&object("Red"), &["Add script…", "New script"]).await;
+    user.expect_texts(".script-line .keyword", &["function", "end", "function", "end"]).await;
+    user.click(".script textarea").await;
+    user.press("Control+a").await;
+    user.type_text("function upd").await;
+    user.expect_texts(".suggestions [role=option]", &["update(entity, dt)"]).await;
+    user.press("Enter").await;
+    user.press("Enter").await;
+    user.type_lines(&["self.x = (self.x or -200) + 2 -- é😀"]).await;
+    user.type_text("Transform.se").await;
+    user.expect_texts(".suggestions [role=option]", &["set_position", "set_rotation", "set_scale"]).await;
+    user.expect_words(".script-help", "Puts an object at a position").await;
+    user.keep_screenshot("suggestions").await;
+    user.click("[role=option]|set_position").await;
+    user.type_text("(entity, self.x, 0)").await;
+    user.expect_words(".script-problem", "Line 3: Expected 'end'").await;
+    user.expect_texts(".script-line[data-problem] .line-number", &["3"]).await;
+    user.keep_screenshot("syntax-error").await;
+    user.press("Enter").await;
+    user.type_text("end").await;
+    let written = "function update(entity, dt)\n\tself.x = (self.x or -200) + 2 -- é😀\n\tTransform.set_position(entity, self.x, 0)\nend";
+    user.expect(TEXT, written).await;
+    user.expect_count(".script-problem", 0).await;
+
+    user.press("Control+Enter").await;
+    user.step(10).await;
+    let at = user.view().await;
+    user.expect_extent(RED, at(-212, -32), at(-148, 32), 1.0).await;
+
+    user.click("[role=tab]|Script").await;
+    user.click(".script textarea").await;
+    user.press("Control+a").await;
+    user.type_lines(&["function update(entity)", "entity.y = self.x + 240", "entity.colour = 0"]).await;
+    user.type_text("end").await;
+    user.press("Escape").await;
+    user.click("[role=tab]|Game").await;
+    user.step(1).await;
+    user.expect_extent(RED, at(-212, 28), at(-148, 92), 1.0).await;
+    user.click(".line .to-node").await;
+    user.expect_words(".script-line[data-problem]", "Red has no colour.").await;
+    user.expect("document.activeElement.selectionStart", 49).await;
+    user.keep_screenshot("runtime-error").await;
+
+    user.click("button|Stop").await;
+    user.until(async || {
+        let saved = user.saved().await;
+        saved.assets().any(|asset| *asset.source == *written).then_some(()).ok_or("the script is not saved".to_owned())
+    })
+    .await;
+    user.expect_no_faults().await;
+}
+
 #[tokio::test]
 async fn the_time_bar_takes_a_game_of_scripts_back_and_forth() {
     let user = User::opening(pinwheel_examples::find("breakout").unwrap(), Backend::WebGl2, "&clock=manual").await;
