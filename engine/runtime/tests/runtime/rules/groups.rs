@@ -165,5 +165,5 @@ fn rules_that_never_settle_or_create_without_end_stop_with_a_code() {
     game.rules("Hero", LEGEND, "loop 1000\n  loop 1000\n    Drop: ?/@ > @/G | ignore 0,0 | do @.x add 7");
     let mut world = start(game);
     let error = (0..TURN_TICKS).find_map(|_| world.step().err()).unwrap();
-    assert_eq!((error.code, error.message.contains("100000 actors")), (Code::Limit, true));
+    assert_eq!(error.code, Code::RulesRunaway);
 }
