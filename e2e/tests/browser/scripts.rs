@@ -49,7 +49,7 @@ async fn a_script_is_written_with_help_mended_on_its_line_and_changed_while_it_r
     let at = user.view().await;
     user.expect_extent(RED, at(-212, -32), at(-148, 32), 1.0).await;
 
-    user.click("[role=tab]|Script").await;
+    user.click("[role=tab]|Red script").await;
     user.click(".script textarea").await;
     user.press("Control+a").await;
     user.type_lines(&["function update(entity)", "entity.y = self.x + 240", "entity.colour = 0"]).await;
