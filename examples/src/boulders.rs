@@ -174,7 +174,7 @@ fn add_cast(game: &mut Builder) {
     };
     let gem = Canvas::draw(GEM).outlined();
     let numbers = Vec::from_iter((0..10).map(|number| number.to_string()));
-    let cast: [(&str, i32, Vec<(&str, Canvas)>); 8] = [
+    let cast = [
         ("Miner", 3, vec![("miner", Canvas::draw(MINER).outlined())]),
         ("Boulder", 2, vec![("boulder", Canvas::draw(ROCK).outlined())]),
         ("Gem", 1, vec![("gem", gem.clone())]),

@@ -119,7 +119,8 @@ fn paint(ui: Ui, now_ms: f64) {
             dom::find(".game").map(|game| game.toggle_attribute_with_force("data-no-camera", list.camera.is_none()));
             let Some(camera) = list.camera else { return };
             let time_bar = dom::find(".time-bar").map_or(0.0, |bar| dom::bounds(&bar).size().y);
-            let room = (viewport.size - DVec2::new(2.0, 2.0 + time_bar)).max(DVec2::ONE);
+            // As much stays free above as the bar takes below, so the picture does not move when a run starts.
+            let room = (viewport.size - DVec2::new(2.0, 2.0 + 2.0 * time_bar)).max(DVec2::ONE);
             (list, View::through(&camera, scale.factor(&camera, room) * ratio))
         }
         StageKind::Objects | StageKind::Texture | StageKind::Timeline => {
