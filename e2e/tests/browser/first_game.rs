@@ -84,11 +84,11 @@ async fn build_the_scene(user: &User) {
 async fn build_the_shader(user: &User) {
     user.new_asset("Shader", "Tint").await;
     let centre = user.centre(".stage").await;
-    user.drag(user.centre(".node[aria-label=Output] header").await, centre + dvec2(260.0, -40.0)).await;
-    user.add_node(centre + dvec2(-330.0, -110.0), "texture color").await;
-    user.add_node(centre + dvec2(-330.0, 0.0), "color").await;
+    user.drag(user.centre(".node[aria-label=Output] header").await, centre + dvec2(180.0, 120.0)).await;
+    user.add_node(centre + dvec2(-245.0, -200.0), "texture color").await;
+    user.add_node(centre + dvec2(-245.0, -80.0), "color").await;
     user.fill("#field-value", "ff8000").await;
-    user.add_node(centre + dvec2(-80.0, -70.0), "mult").await;
+    user.add_node(centre + dvec2(-50.0, -140.0), "mult").await;
     user.wire("Texture color", "color", "Multiply", "a").await;
     user.wire("Color", "color", "Multiply", "b").await;
     user.wire("Multiply", "result", "Output", "color").await;

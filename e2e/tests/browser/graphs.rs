@@ -235,6 +235,7 @@ async fn no_words_are_cut_off_on_any_node_and_a_struct_splits() {
     for (name, specs) in &pages {
         user.double_click(&asset(name)).await;
         user.expect_texts("[role=tab][aria-selected=true]", &[name]).await;
+        user.click("button|Fit").await;
         user.expect_count(".node", specs.len()).await;
         let cut_off = "all('.node .name').filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent)";
         user.expect(cut_off, json!([])).await;
