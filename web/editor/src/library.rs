@@ -32,16 +32,8 @@ impl Editor {
     pub(crate) fn attach_ready(&mut self, ready: &Ready) -> Result<()> {
         let (owners, stage) = (self.restructurable()?, self.stage());
         let lacks_collider = |owner: &&Id| {
-            let Some(owner) = stage.index_of(owner) else { return false };
-            let is_below = |index| {
-                std::iter::successors(Some(index), |at: &usize| stage.scene.objects[*at].parent).any(|at| at == owner)
-            };
-            !stage
-                .scene
-                .objects
-                .iter()
-                .enumerate()
-                .any(|(index, object)| object.asset_type.is(&collider::TYPE) && is_below(index))
+            let is_collider = |index: usize| stage.scene.objects[index].asset_type.is(&collider::TYPE);
+            stage.index_of(owner).is_some_and(|owner| !stage.scene.subtree(owner).any(is_collider))
         };
         let bare: Vec<_> = owners.iter().filter(|_| ready.needs_collider).filter(lacks_collider).cloned().collect();
         let (asset, new_asset) = ready.plan(&self.project, &mut self.ids)?;

@@ -1,6 +1,5 @@
 //! What is under the pointer, and what a press on it does.
 
-use super::link::grown;
 use super::{Form, GraphCommand, HEADER_HEIGHT, Placed};
 use crate::{Button, Command, Editor, Pointer};
 use pinwheel_diagram::PORT_REACH;
@@ -46,7 +45,7 @@ fn hit_node(placed: &Placed, point: DVec2, has_ports: bool) -> Option<Hit> {
         is_near(placed.rect.max) - is_near(placed.rect.min)
     };
     let sides = dvec2(side(0), if is_group(placed) { side(1) } else { 0.0 });
-    let is_border = card.is_note() && sides != DVec2::ZERO && grown(placed.rect, BORDER_REACH).contains(point);
+    let is_border = card.is_note() && sides != DVec2::ZERO && placed.rect.grown(BORDER_REACH).contains(point);
     let is_body = placed.rect.contains(point) && (!is_group(placed) || point.y <= placed.at.y + HEADER_HEIGHT);
     port.or_else(|| is_border.then(|| Hit::Border(placed.id.clone(), sides)))
         .or_else(|| is_body.then(|| Hit::Node(placed.id.clone())))

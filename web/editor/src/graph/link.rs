@@ -66,7 +66,7 @@ pub struct Link {
 impl Link {
     pub(super) fn new(curve: Curve, kind: Option<PortKind>) -> Self {
         let hull = Rect::around(curve.0).unwrap_or_default();
-        let bounds = grown(hull, if kind.is_some() { 0.0 } else { BOUNDS_MARGIN });
+        let bounds = hull.grown(if kind.is_some() { 0.0 } else { BOUNDS_MARGIN });
         Self { edge: None, curve, kind, is_broken: false, label: None, bounds }
     }
 
@@ -88,10 +88,6 @@ impl Link {
         };
         Self { edge: Some(edge.clone()), label: Some((edge.from.port.clone(), label)), ..Self::new(curve, None) }
     }
-}
-
-pub(super) fn grown(rect: Rect, margin: f64) -> Rect {
-    Rect { min: rect.min - margin, max: rect.max + margin }
 }
 
 /// A loop above a state, around the `inner` loops that it already has.

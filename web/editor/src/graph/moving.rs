@@ -1,6 +1,5 @@
 //! Moving nodes, and resizing groups and comments.
 
-use super::link::grown;
 use super::{Form, GRID, HEADER_HEIGHT, Placed};
 use crate::input::Gesture;
 use crate::{Editor, Pointer};
@@ -53,7 +52,7 @@ impl Editor {
 
     pub(super) fn group_selection(&mut self) {
         let (Some(graph), Some(inside)) = (self.staged_id(), self.selection_bounds()) else { return };
-        let around = grown(inside, GRID);
+        let around = inside.grown(GRID);
         let (min, max) = (self.snapped(around.min - dvec2(0.0, HEADER_HEIGHT)), self.snapped(around.max));
         let (id, size) = (self.ids.fresh(), max - min);
         let add = Edit::add_node(&graph, &id, GROUP.id, min.x, min.y);

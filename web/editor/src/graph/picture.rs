@@ -1,7 +1,6 @@
 //! What the graph view draws: the nodes and links on screen, each with its passing marks.
 
 use super::board::{Board, Slots};
-use super::link::grown;
 use super::{Chip, Form, Link, LiveGraph, Placed};
 use crate::Editor;
 use pinwheel_geometry::Rect;
@@ -115,7 +114,7 @@ impl Editor {
         let Some(scope) = self.graph() else { return GraphPicture::default() };
         let seen = self.seen_at_breakpoint();
         let (board, cues) = (self.board(), &self.feedback.graph);
-        let view = grown(self.viewport().visible(), CULLING_MARGIN);
+        let view = self.viewport().visible().grown(CULLING_MARGIN);
         let mut nodes = Marking::<_, _, NodeMarks>::of(&board.nodes);
         let mut links = Marking::<_, _, LinkMarks>::of(&board.links);
         self.selection.iter().for_each(|id| nodes.mark(id, |marks| marks.is_selected = true));
