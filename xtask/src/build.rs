@@ -47,6 +47,13 @@ impl Workspace {
         Ok(self.executable("debug", name))
     }
 
+    /// Selecting `pinwheel` too keeps the features of dependencies the same as in its release, so both share them.
+    pub fn build_bench(&self) -> Result<PathBuf> {
+        let packages = ["--package", "pinwheel", "--package", "pinwheel-bench"];
+        run(self.cargo(&["build", "--release", "--bin", "pinwheel-bench"]).args(packages))?;
+        Ok(self.executable("release", "pinwheel-bench"))
+    }
+
     fn executable(&self, profile: &str, name: &str) -> PathBuf {
         self.target_dir.join(profile).join(name).with_extension(env::consts::EXE_EXTENSION)
     }

@@ -44,7 +44,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["test"] => test::everything(&workspace),
         ["test", filter] => test::run_tests(&workspace, Some(filter)),
         ["bench", name @ ..] => {
-            become_process(workspace.cargo(&["run", "--release", "--package", "pinwheel-bench", "--"]).args(name))
+            become_process(Command::new(workspace.build_bench()?).args(name))
         }
         ["conformance", dir] => {
             let pinwheel = workspace.build_debug("pinwheel")?;
