@@ -3,8 +3,8 @@
 # The classic builder builds every stage above its target, so the quick `prebuilt` stage comes first.
 
 FROM debian:bookworm-slim AS base
-# A software Vulkan driver, for thumbnails and captures.
-RUN apt-get update && apt-get install --yes --no-install-recommends libvulkan1 mesa-vulkan-drivers \
+# Certificates for S3 over HTTPS, and a software Vulkan driver for thumbnails and captures.
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates libvulkan1 mesa-vulkan-drivers \
     && rm -rf /var/lib/apt/lists/*
 RUN useradd --system --uid 10001 --no-create-home pinwheel && install -d -o pinwheel -g pinwheel /data
 USER 10001

@@ -8,6 +8,7 @@ mod studio;
 pub use process::{Process, is_running};
 pub use studio::Studio;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -66,6 +67,16 @@ pub fn output_of(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// Records the calling test as skipped for want of something, which `cargo xtask test` reports.
+pub fn skip(missing: &str) {
+    let line = format!("{}, without {missing}\n", std::thread::current().name().unwrap_or("a test"));
+    match std::env::var_os("PINWHEEL_SKIP_LOG") {
+        Some(path) => std::fs::File::options().append(true).open(path).unwrap().write_all(line.as_bytes()),
+        None => write!(std::io::stderr(), "skipped: {line}"),
+    }
+    .unwrap();
 }
 
 /// Ports that were free a moment ago, for programs that cannot pick their own.

@@ -45,7 +45,10 @@ impl Studio {
     }
 
     pub async fn serve_with(variables: &[(&str, &str)]) -> Self {
-        let data = tempfile::tempdir().unwrap();
+        Self::serve_in(tempfile::tempdir().unwrap(), variables).await
+    }
+
+    pub async fn serve_in(data: TempDir, variables: &[(&str, &str)]) -> Self {
         let arguments = ["serve", "--port", "0", "--json", "--data", data.path().to_str().unwrap()];
         let mut command = pinwheel(&arguments);
         command.envs(variables.iter().copied());

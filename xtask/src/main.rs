@@ -43,9 +43,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         }
         ["test"] => test::everything(&workspace),
         ["test", filter] => test::run_tests(&workspace, Some(filter)),
-        ["bench", name @ ..] => {
-            become_process(Command::new(workspace.build_bench()?).args(name))
-        }
+        ["bench", name @ ..] => become_process(Command::new(workspace.build_bench()?).args(name)),
         ["conformance", dir] => {
             let pinwheel = workspace.build_debug("pinwheel")?;
             become_process(Command::new(workspace.build_debug("conformance")?).arg(dir).env("PINWHEEL_BIN", pinwheel))

@@ -28,20 +28,27 @@ pub fn ensure_vulkan_driver() -> Result<()> {
     install(&["mesa-vulkan-drivers", "libvulkan1"], "a Vulkan driver (Mesa's software one will do)")
 }
 
-/// Answers a `PATH` that has grpcurl. Debian has no package of it, so a missing one comes from conda-forge or Go.
-pub fn path_with_grpcurl(target_dir: &Path) -> Result<OsString> {
-    let (path, prefix) = (env::var_os("PATH").unwrap_or_default(), target_dir.join("grpcurl"));
-    let bin = prefix.join("bin");
-    let from_conda = ["create", "--yes", "--channel", "conda-forge", "grpcurl", "--prefix"];
+/// Answers a `PATH` that has grpcurl and, if it can be had, SeaweedFS. Debian has a package of neither.
+pub fn path_with_tools(target_dir: &Path) -> Result<OsString> {
+    let [grpcurl, seaweedfs] = ["grpcurl", "seaweedfs"].map(|package| target_dir.join(package).join("bin"));
     let from_go = ["install", "github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3"];
-    let is_there = find_on_path("grpcurl").is_some()
-        || bin.join("grpcurl").is_file()
-        || succeeds(Command::new("micromamba").args(from_conda).arg(&prefix))
-        || succeeds(Command::new("go").args(from_go).env("GOBIN", &bin));
-    if !is_there {
+    if !find_or_fetch("grpcurl", "grpcurl", target_dir)
+        && !succeeds(Command::new("go").args(from_go).env("GOBIN", &grpcurl))
+    {
         return Err("the tests need grpcurl. Put it on PATH, or install micromamba or Go, which can fetch it".into());
     }
-    Ok(env::join_paths(env::split_paths(&path).chain([bin]))?)
+    // Without it, the test of S3 storage records a skip.
+    find_or_fetch("weed", "seaweedfs", target_dir);
+    Ok(env::join_paths(env::split_paths(&env::var_os("PATH").unwrap_or_default()).chain([grpcurl, seaweedfs]))?)
+}
+
+/// A missing program comes from conda-forge, into the target folder.
+fn find_or_fetch(program: &str, package: &str, target_dir: &Path) -> bool {
+    let (prefix, create) =
+        (target_dir.join(package), ["create", "--yes", "--channel", "conda-forge", package, "--prefix"]);
+    find_on_path(program).is_some()
+        || prefix.join("bin").join(program).is_file()
+        || succeeds(Command::new("micromamba").args(create).arg(&prefix))
 }
 
 fn find_chromium() -> Option<PathBuf> {

@@ -20,7 +20,7 @@ pub fn everything(workspace: &Workspace) -> Result<()> {
 pub fn run_tests(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
     let chromium = system::ensure_chromium()?;
     system::ensure_vulkan_driver()?;
-    let path = system::path_with_grpcurl(&workspace.target_dir)?;
+    let path = system::path_with_tools(&workspace.target_dir)?;
     let pinwheel = workspace.build_with_front_end(false)?;
 
     let skip_log = workspace.target_dir.join("skipped-tests.txt");
@@ -34,7 +34,7 @@ pub fn run_tests(workspace: &Workspace, filter: Option<&str>) -> Result<()> {
     let skipped = fs::read_to_string(&skip_log)?;
     let skipped: BTreeSet<&str> = skipped.lines().collect();
     if !skipped.is_empty() {
-        eprintln!("\nSkipped, because Docker with Compose is not available:");
+        eprintln!("\nSkipped:");
         skipped.iter().for_each(|name| eprintln!("  {name}"));
         if env::var_os("CI").is_some() {
             return Err(format!("{} tests were skipped, which is a failure in CI", skipped.len()).into());

@@ -27,8 +27,16 @@ async fn a_file_is_stored_once_under_its_content_and_survives_a_restart() {
     assert_eq!(again, StoredFile { name: "copy".into(), ..stored.clone() });
     check_reflection_and_shutdown(service, "pinwheel.v1.AssetService").await;
 
+    let textures = std::path::Path::new(store.url()).join("textures");
+    let [abandoned, in_progress] = ["a.png#1", "b.png#1"].map(|draft| textures.join(draft));
+    std::fs::File::create(&abandoned).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    std::fs::File::create(&in_progress).unwrap();
     let service = store.start("assets", &[]).await;
     let mut assets = client::assets(service.channel());
+    assert_eq!((abandoned.exists(), in_progress.exists()), (false, true));
+    assert!(download(&mut assets, Textures, &stored.file).await.unwrap() == picture);
+    std::fs::remove_file(textures.join(&stored.file)).unwrap();
+    upload(&mut assets, Textures, "mended", &picture).await.unwrap();
     assert!(download(&mut assets, Textures, &stored.file).await.unwrap() == picture);
     assert_eq!(list(&mut assets, "textures").await, [stored]);
     assert_eq!(list(&mut assets, "fonts").await, []);

@@ -68,3 +68,19 @@ pub async fn get(studio: &Studio, path: &str) -> reqwest::Response {
 pub fn path_of(project: &Value) -> String {
     format!("/api/projects/{}", project["id"].as_str().unwrap())
 }
+
+/// Large enough that its edits are stored as patches, and quick to load.
+pub fn large_game() -> String {
+    let notes = |id| json!({"id": id, "type": "script", "name": "Notes", "source": vec!["-- Größe ".repeat(100); 130]});
+    json!({"format": 1, "name": "Large", "assets": [notes("a"), notes("b")]}).to_string()
+}
+
+/// An edit that leaves a trace for `marks`, and is refused if it is applied twice.
+pub fn mark(name: &str) -> Value {
+    json!({"op": "addAsset", "id": name, "type": "sprite", "name": name})
+}
+
+pub fn marks(document: &Value) -> Vec<String> {
+    let sprites = document["assets"].as_array().unwrap().iter().filter(|asset| asset["type"] == "sprite");
+    sprites.map(|asset| asset["name"].as_str().unwrap().to_owned()).collect()
+}

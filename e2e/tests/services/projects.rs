@@ -1,7 +1,9 @@
-use crate::fixtures::{first_game, refusal, rename};
+use crate::fixtures::{first_game, large_game, mark, marks, refusal, rename};
+use crate::history;
 use crate::lifecycle::check_reflection_and_shutdown;
 use crate::stores::Store;
 use futures_util::future::join_all;
+use pinwheel_e2e::{Process, wait_until};
 use pinwheel_kit::client::{self, Projects};
 use pinwheel_model::Code;
 use pinwheel_proto::create_project_request::Source;
@@ -22,19 +24,37 @@ async fn on_postgres() {
     let service = store.start("projects", &[]).await;
     let projects = client::projects(service.channel());
     let before = list(&projects).await.unwrap();
-    store.outage(&service, async { assert_eq!(refusal(list(&projects).await), Code::ServiceUnavailable) }).await;
+    let mut latecomer = None;
+    let meanwhile = async {
+        let flags = ["service", "projects", "--supervised", "--listen", "127.0.0.1:0", "--database-url", store.url()];
+        let started = latecomer.insert(Process::start(pinwheel_e2e::pinwheel(&flags)).await);
+        let replicas = [projects.clone(), client::projects(started.channel())];
+        for answer in join_all(replicas.iter().map(list)).await {
+            assert_eq!(refusal(answer), Code::ServiceUnavailable);
+        }
+    };
+    store.outage(&service, meanwhile).await;
     assert_eq!(list(&projects).await.unwrap(), before);
+    let latecomer = latecomer.unwrap();
+    wait_until("a replica that started meanwhile serves", async || client::is_serving(latecomer.channel()).await).await;
+    assert_eq!(list(&client::projects(latecomer.channel())).await.unwrap(), before);
 }
 
 async fn check_everything(store: &Store) {
-    let service = store.start("projects", &[]).await;
-    let projects = client::projects(service.channel());
+    // Both migrate the new database at once.
+    let (service, replica) = tokio::join!(store.start("projects", &[]), store.start("projects", &[]));
+    let replicas = [&service, &replica].map(|it| client::projects(it.channel()));
+    let projects = replicas[0].clone();
     documents_come_back_as_saved_until_deleted(&projects).await;
     one_of_many_racing_writers_wins(&projects).await;
     a_repeated_batch_gets_its_first_answer(&projects).await;
     bad_input_changes_nothing(&projects).await;
+    history::history_is_thinned_but_for_names_and_restoring_loses_nothing(&projects).await;
+    history::the_bin_keeps_a_project_with_its_history_and_link_until_it_is_purged(&projects).await;
+    history::a_link_lasts_until_it_is_revoked(&projects).await;
 
-    replicas_that_seed_at_once_store_one_project(store).await;
+    replicas_that_seed_at_once_store_one_project(&replicas).await;
+    twenty_writers_lose_no_acknowledged_edit(&replicas).await;
 
     let before = list(&projects).await.unwrap();
     check_reflection_and_shutdown(service, "pinwheel.v1.ProjectService").await;
@@ -65,14 +85,13 @@ async fn documents_come_back_as_saved_until_deleted(projects: &Projects) {
     assert_eq!(ids().await, [&*newer.id]);
 }
 
-async fn replicas_that_seed_at_once_store_one_project(store: &Store) {
-    let replicas = [store.start("projects", &[]).await, store.start("projects", &[]).await];
-    let projects = client::projects(replicas[0].channel());
+async fn replicas_that_seed_at_once_store_one_project(replicas: &[Projects]) {
+    let projects = replicas[0].clone();
     let before = list(&projects).await.unwrap().len();
     for (restore, stored) in [(false, 1), (false, 0), (true, 1)] {
-        let seed = async |replica: &pinwheel_e2e::Process| {
+        let seed = async |replica: &Projects| {
             let request = SeedProjectRequest { example_id: "first".into(), document_json: first_game(), restore };
-            client::projects(replica.channel()).seed(request).await.unwrap().into_inner()
+            replica.clone().seed(request).await.unwrap().into_inner()
         };
         let answers = join_all(replicas.iter().cycle().take(8).map(seed)).await;
         assert!(answers.iter().all(|answer| answer.id == answers[0].id));
@@ -81,6 +100,33 @@ async fn replicas_that_seed_at_once_store_one_project(store: &Store) {
         projects.clone().delete(DeleteProjectRequest { id: answers[0].id.clone() }).await.ok();
     }
     assert_eq!(refusal(projects.clone().seed(SeedProjectRequest::default()).await), Code::ParamsInvalid);
+}
+
+async fn twenty_writers_lose_no_acknowledged_edit(replicas: &[Projects]) {
+    let base = create(&replicas[0], Source::DocumentJson(large_game())).await.unwrap();
+    let write = async |writer: usize| {
+        let (projects, mut acknowledged) = (&replicas[writer % 2], Vec::new());
+        for name in (0..2).map(|turn| format!("writer{writer}-{turn}")) {
+            let revision = loop {
+                let head = list(projects).await.unwrap().into_iter().find(|it| it.id == base.id).unwrap();
+                let seen = StoredProject { id: head.id, revision: head.revision, ..<_>::default() };
+                match edit(projects, &seen, &name, json!([mark(&name)])).await {
+                    Ok(revision) => break revision,
+                    lost => assert_eq!(refusal(lost), Code::RevisionStale),
+                }
+            };
+            acknowledged.push((revision, name));
+        }
+        acknowledged
+    };
+    let mut acknowledged = join_all((0..20).map(write)).await.concat();
+    acknowledged.sort();
+    let (revisions, names): (Vec<_>, Vec<_>) = acknowledged.into_iter().unzip();
+    assert_eq!(revisions, Vec::from_iter(2..=41));
+    for projects in replicas {
+        let stored: Value = load(projects, &base.id).await.unwrap().document_json.parse().unwrap();
+        assert_eq!((&stored["revision"], &marks(&stored)), (&json!(41), &names));
+    }
 }
 
 async fn one_of_many_racing_writers_wins(projects: &Projects) {
@@ -124,9 +170,13 @@ async fn bad_input_changes_nothing(projects: &Projects) {
     let before = list(projects).await.unwrap();
 
     let half_good = json!([rename("Touched"), {"op": "remove", "id": "nobody"}]);
-    assert_eq!(refusal(edit(projects, &base, "a", half_good).await), Code::IdUnknown);
+    assert_eq!(refusal(edit(projects, &base, "a", half_good.clone()).await), Code::IdUnknown);
     assert_eq!(refusal(edit(projects, &base, "a", json!([{"op": "dance"}])).await), Code::ParamsInvalid);
     assert_eq!(refusal(create(projects, Source::DocumentJson("{".into())).await), Code::Parse);
+    for length in [0, 1, base.document_json.len() / 2, base.document_json.len() - 2] {
+        let cut_off = SaveProjectRequest { id: base.id.clone(), document_json: base.document_json[..length].into() };
+        assert_eq!(refusal(projects.clone().save(cut_off).await), Code::Parse);
+    }
     let newer_format = json!({"format": 999, "assets": []}).to_string();
     assert_eq!(refusal(create(projects, Source::DocumentJson(newer_format)).await), Code::SceneVersion);
     assert_eq!(refusal(projects.clone().create(CreateProjectRequest::default()).await), Code::ParamsInvalid);
@@ -136,28 +186,33 @@ async fn bad_input_changes_nothing(projects: &Projects) {
 
     assert_eq!(list(projects).await.unwrap(), before);
     assert_eq!(load(projects, &base.id).await.unwrap(), base);
+    // No part of a refused batch may ride along with the next.
+    edit(projects, &base, "a", half_good).await.unwrap_err();
+    edit(projects, &base, "a", json!([])).await.unwrap();
+    let unchanged = base.document_json.replace("\"revision\": 1,", "\"revision\": 2,");
+    assert_eq!(load(projects, &base.id).await.unwrap().document_json, unchanged);
 }
 
-async fn list(projects: &Projects) -> Result<Vec<ProjectSummary>, Status> {
+pub async fn list(projects: &Projects) -> Result<Vec<ProjectSummary>, Status> {
     Ok(projects.clone().list(ListProjectsRequest {}).await?.into_inner().projects)
 }
 
-async fn create(projects: &Projects, source: Source) -> Result<StoredProject, Status> {
+pub async fn create(projects: &Projects, source: Source) -> Result<StoredProject, Status> {
     Ok(projects.clone().create(CreateProjectRequest { source: Some(source) }).await?.into_inner())
 }
 
-async fn load(projects: &Projects, id: &str) -> Result<StoredProject, Status> {
+pub async fn load(projects: &Projects, id: &str) -> Result<StoredProject, Status> {
     Ok(projects.clone().load(LoadProjectRequest { id: id.to_owned() }).await?.into_inner())
 }
 
-async fn save(projects: &Projects, base: &StoredProject, name: &str) -> Result<StoredProject, Status> {
+pub async fn save(projects: &Projects, base: &StoredProject, name: &str) -> Result<StoredProject, Status> {
     let mut document: Value = serde_json::from_str(&base.document_json).unwrap();
     document["name"] = name.into();
     let request = SaveProjectRequest { id: base.id.clone(), document_json: document.to_string() };
     Ok(projects.clone().save(request).await?.into_inner())
 }
 
-async fn edit(projects: &Projects, base: &StoredProject, batch_id: &str, edits: Value) -> Result<u64, Status> {
+pub async fn edit(projects: &Projects, base: &StoredProject, batch_id: &str, edits: Value) -> Result<u64, Status> {
     let (id, batch_id, edits_json) = (base.id.clone(), batch_id.to_owned(), edits.to_string());
     let request = ApplyEditsRequest { id, base_revision: base.revision, batch_id, edits: Vec::new(), edits_json };
     Ok(projects.clone().apply_edits(request).await?.into_inner().revision)

@@ -68,6 +68,28 @@ impl Store {
         wait_until("the service recovers", async || is_serving(service.channel()).await).await;
     }
 
+    /// With SIGKILL.
+    pub async fn kill(&self) {
+        let killing = tokio::process::Command::new("docker").args(["kill", self.container_id()]).output();
+        assert!(killing.await.unwrap().status.success());
+    }
+
+    pub async fn revive(&self) {
+        self.container.as_ref().unwrap().start().await.unwrap();
+    }
+
+    pub fn run_sql(&self, file: &std::path::Path) {
+        let psql =
+            ["exec", "--interactive", self.container_id(), "psql", "--username=postgres", "--set=ON_ERROR_STOP=1"];
+        pinwheel_e2e::output_of(
+            std::process::Command::new("docker").args(psql).stdin(std::fs::File::open(file).unwrap()),
+        );
+    }
+
+    fn container_id(&self) -> &str {
+        self.container.as_ref().unwrap().id()
+    }
+
     pub async fn redis_keys(&self) -> Vec<String> {
         let mut connection = redis::Client::open(self.url()).unwrap().get_multiplexed_async_connection().await.unwrap();
         redis::cmd("KEYS").arg("*").query_async(&mut connection).await.unwrap()

@@ -59,6 +59,8 @@ codes! {
     RendererUnavailable "E_RENDERER_UNAVAILABLE" Unavailable "No graphics adapter could be opened.";
     ProjectUnknown "E_PROJECT_UNKNOWN" NotFound "No stored project has this id.";
     RevisionStale "E_REVISION_STALE" Conflict "The project changed since the revision that this save is based on.";
+    RevisionUnknown "E_REVISION_UNKNOWN" NotFound "The project's history does not hold this revision.";
+    StorageFull "E_STORAGE_FULL" Unavailable "The server's disk has no room for this save or upload.";
     ServiceUnavailable "E_SERVICE_UNAVAILABLE" Unavailable "A service, or the store behind it, does not answer.";
     ImportUnsupported "E_IMPORT_UNSUPPORTED" Unsupported "The file is not in a format that Pinwheel reads for this kind of asset.";
     ImportFailed "E_IMPORT_FAILED" Invalid "The font, sound or archive is damaged or cut off.";

@@ -1,6 +1,10 @@
 //! The asset service: checks uploaded files and keeps each with its normalised copy.
 
+mod bucket;
 mod library;
+mod objects;
+
+pub use bucket::Bucket;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
 use library::Library;
@@ -20,10 +24,12 @@ pub struct Config {
     /// The data folder
     #[arg(long, env = "PINWHEEL_DATA", default_value = "data", value_name = "DIR")]
     pub data: PathBuf,
+    #[command(flatten)]
+    pub bucket: Bucket,
 }
 
 pub async fn serve(config: Config, listener: TcpListener, shutdown: Shutdown) -> Result<()> {
-    let library = Arc::new(Library::open(&config.data)?);
+    let library = Arc::new(Library::new(objects::Objects::open(&config)?));
     let service = AssetServiceServer::new(Assets(library.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
     server::serve(listener, SERVICE_NAME, Routes::new(service), || library.ping(), shutdown).await
 }

@@ -1,22 +1,25 @@
 //! The stored files. Each is three objects: `<kind>/<file>`, `<kind>/normalised/<file>` and `<kind>/<file>.json`.
 
+use crate::objects::Objects;
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use object_store::{ObjectStore, ObjectStoreExt, local::LocalFileSystem, path::Path};
-use pinwheel_kit::{blocking, io_error, store_unavailable};
+use object_store::path::Path;
+use pinwheel_kit::blocking;
 use pinwheel_media::Details;
 use pinwheel_model::{Code, Error, FileKind, Result, parse_json};
 use pinwheel_proto::StoredFile;
 use serde::{Deserialize, Serialize};
-use tokio::sync::Semaphore;
+use std::collections::HashMap;
+use tokio::sync::{Mutex, Semaphore};
 
 /// Decoding the largest image takes about a gigabyte.
 const DECODERS: usize = 2;
 const MAX_NAME_CHARS: usize = 255;
-const MARKER: &str = "pinwheel-assets";
 
 pub struct Library {
-    objects: Box<dyn ObjectStore>,
+    objects: Objects,
+    /// No record ever changes, so a listing reads only those that are new to this replica.
+    records: Mutex<HashMap<Path, StoredFile>>,
     decoders: Semaphore,
 }
 
@@ -28,15 +31,12 @@ struct Record {
 }
 
 impl Library {
-    pub fn open(dir: &std::path::Path) -> Result<Self> {
-        std::fs::create_dir_all(dir).and_then(|()| std::fs::write(dir.join(MARKER), "")).map_err(io_error(dir))?;
-        let objects = LocalFileSystem::new_with_prefix(dir).map_err(unavailable)?.with_fsync(true);
-        Ok(Self { objects: Box::new(objects), decoders: Semaphore::new(DECODERS) })
+    pub fn new(objects: Objects) -> Self {
+        Self { objects, records: Mutex::default(), decoders: Semaphore::new(DECODERS) }
     }
 
-    /// Fails when the folder has gone, as with an unmounted volume.
     pub async fn ping(&self) -> Result<()> {
-        self.objects.head(&MARKER.into()).await.map(drop).map_err(unavailable)
+        self.objects.ping().await
     }
 
     /// A file that is already stored keeps its first name in listings; the answer always has the name given.
@@ -45,29 +45,37 @@ impl Library {
         let file = blocking(move || pinwheel_media::stored_name(kind, &content)).await?;
         let name = display_name(name).unwrap_or_else(|| file.clone());
         let record_path = path(kind, &format!("{file}.json"));
-        if let Some(record) = self.get(&record_path).await? {
-            return Ok(Record { name, ..parse_json(&record)? }.into());
+        let (original, normalised) = (path(kind, &file), normalised_path(kind, &file));
+        let known: Option<Record> = self.objects.get(&record_path).await?.map(|it| parse_json(&it)).transpose()?;
+        let is_listed = known.is_some();
+        // Uploading again mends a file that an incomplete backup has lost.
+        if let Some(record) = known
+            && self.objects.has(&original).await?
+            && self.objects.has(&normalised).await?
+        {
+            return Ok(Record { name, ..record }.into());
         }
 
         let content = bytes.clone();
         let _turn = self.decoders.acquire().await;
         let imported = blocking(move || pinwheel_media::import(kind, &content)).await?;
         let record = Record { file, name, details: imported.details };
-        self.put(&path(kind, &record.file), bytes).await?;
-        self.put(&normalised_path(kind, &record.file), imported.normalised.into()).await?;
+        self.objects.put(&original, bytes).await?;
+        self.objects.put(&normalised, imported.normalised.into()).await?;
         // Last, so that a file is listed only when all of it is there.
-        self.put(&record_path, serde_json::to_vec(&record).expect("a record is plain data").into()).await?;
+        if !is_listed {
+            self.objects.put(&record_path, serde_json::to_vec(&record).expect("a record is plain data").into()).await?;
+        }
         tracing::info!(kind = kind.as_str(), file = record.file, "stored a file");
         Ok(record.into())
     }
 
     /// By name.
     pub async fn list(&self, kind: FileKind) -> Result<Vec<StoredFile>> {
-        let listing = self.objects.list_with_delimiter(Some(&kind.as_str().into())).await.map_err(unavailable)?;
-        let paths = listing.objects.into_iter().map(|object| object.location);
-        let records = stream::iter(paths.filter(|path| path.extension() == Some("json")).collect::<Vec<_>>())
-            .map(|path| async move { parse_json::<Record>(&self.get(&path).await?.unwrap_or_default()) });
-        let mut files: Vec<StoredFile> = records.buffer_unordered(16).map_ok(Record::into).try_collect().await?;
+        let mut paths = self.objects.list(kind.as_str()).await?;
+        paths.retain(|path| path.extension() == Some("json"));
+        let records = stream::iter(paths).map(|path| self.record(path));
+        let mut files: Vec<StoredFile> = records.buffer_unordered(16).try_collect().await?;
         files.sort_by(|a, b| (&a.name, &a.file).cmp(&(&b.name, &b.file)));
         Ok(files)
     }
@@ -77,18 +85,19 @@ impl Library {
         if !pinwheel_media::is_stored_name(kind, file) {
             return Err(unknown());
         }
-        self.get(&if normalised { normalised_path(kind, file) } else { path(kind, file) }).await?.ok_or_else(unknown)
+        self.objects
+            .get(&if normalised { normalised_path(kind, file) } else { path(kind, file) })
+            .await?
+            .ok_or_else(unknown)
     }
 
-    async fn get(&self, path: &Path) -> Result<Option<Bytes>> {
-        match self.objects.get(path).await {
-            Err(object_store::Error::NotFound { .. }) => Ok(None),
-            found => found.map_err(unavailable)?.bytes().await.map(Some).map_err(unavailable),
+    async fn record(&self, path: Path) -> Result<StoredFile> {
+        if let Some(known) = self.records.lock().await.get(&path) {
+            return Ok(known.clone());
         }
-    }
-
-    async fn put(&self, path: &Path, bytes: Bytes) -> Result<()> {
-        self.objects.put(path, bytes.into()).await.map(drop).map_err(unavailable)
+        let file = StoredFile::from(parse_json::<Record>(&self.objects.get(&path).await?.unwrap_or_default())?);
+        self.records.lock().await.insert(path, file.clone());
+        Ok(file)
     }
 }
 
@@ -116,8 +125,4 @@ fn normalised_path(kind: FileKind, file: &str) -> Path {
 fn display_name(name: &str) -> Option<String> {
     let name: String = name.trim().chars().filter(|letter| !letter.is_control()).take(MAX_NAME_CHARS).collect();
     (!name.is_empty()).then_some(name)
-}
-
-fn unavailable(error: object_store::Error) -> Error {
-    store_unavailable("file store of the assets service", error)
 }

@@ -136,7 +136,11 @@ async fn with_own_studio<T>(data: &Path, work: impl AsyncFnOnce(&Studio) -> Resu
             projects.1,
             done.clone()
         ),
-        pinwheel_assets::serve(pinwheel_assets::Config { data: data.into() }, assets.1, done.clone()),
+        pinwheel_assets::serve(
+            pinwheel_assets::Config { data: data.into(), bucket: pinwheel_assets::Bucket::from_environment() },
+            assets.1,
+            done.clone()
+        ),
         pinwheel_gateway::serve(config, &[], gateway.1, done.clone()),
         work,
     );

@@ -125,7 +125,7 @@ pub async fn serve(
 
 fn routes(config: &mut web::ServiceConfig) {
     use actix_web::guard::{Any, Get, Head};
-    use api::{archives, examples, files, projects, scripts, shaders};
+    use api::{archives, bin, examples, files, links, projects, revisions, scripts, shaders};
     let get = || web::route().guard(Any(Get()).or(Head()));
     config
         .route("/api/projects", get().to(projects::list))
@@ -135,6 +135,16 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/projects/{id}", web::delete().to(projects::delete))
         .route("/api/projects/{id}/edits", web::post().to(projects::apply_edits))
         .route("/api/projects/{id}/archive", get().to(archives::export))
+        .route("/api/projects/{id}/link", get().to(links::get))
+        .route("/api/projects/{id}/link", web::put().to(links::share))
+        .route("/api/projects/{id}/link", web::delete().to(links::revoke))
+        .route("/api/projects/{id}/revisions", get().to(revisions::list))
+        .route("/api/projects/{id}/revisions/{revision}", get().to(revisions::load))
+        .route("/api/projects/{id}/revisions/{revision}/name", web::put().to(revisions::name))
+        .route("/api/projects/{id}/revisions/{revision}/restore", web::post().to(revisions::restore))
+        .route("/api/bin", get().to(bin::list))
+        .route("/api/bin/{id}", web::delete().to(bin::purge))
+        .route("/api/bin/{id}/restore", web::post().to(bin::restore))
         .route("/api/archives", web::post().to(archives::import))
         .route("/api/{row:examples|templates}", get().to(examples::list))
         .route("/api/{row:examples|templates}/{id}/thumbnail", get().to(examples::thumbnail))

@@ -1,6 +1,7 @@
 //! What the processes share: serving and calling gRPC, errors on the wire, shutdown and a key-value store.
 
 pub mod client;
+pub mod disk;
 pub mod json;
 pub mod limits;
 pub mod server;

@@ -1,8 +1,11 @@
 //! The routes below `/api`, one module a resource.
 
 pub mod archives;
+pub mod bin;
 pub mod examples;
 pub mod files;
+pub mod links;
 pub mod projects;
+pub mod revisions;
 pub mod scripts;
 pub mod shaders;
