@@ -151,7 +151,10 @@ impl AssetType {
 impl Asset {
     /// Those that its own graph declares.
     pub fn parameters(&self) -> Vec<Parameter> {
-        if self.asset_type.declares_parameters() { declared(self.asset_type, &self.graph) } else { Vec::new() }
+        match self.asset_type.declares_parameters() {
+            true => self.parameters.get_or_init(|| declared(self.asset_type, &self.graph)).clone(),
+            false => Vec::new(),
+        }
     }
 }
 

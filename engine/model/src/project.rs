@@ -2,11 +2,12 @@ use crate::rules::{Appearance, Rule};
 use crate::types::{self, Content, settings};
 use crate::{
     Action, AssetType, Bag, Code, Edit, Error, FileKind, Graph, Id, IdSource, Kind, Node, NodeCatalog, ObjectTree,
-    Result, Slot, TimelineRow, Value, Variable,
+    Parameter, Result, Slot, TimelineRow, Value, Variable,
 };
 use indexmap::IndexMap;
 use serde::Serialize;
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 /// One game. It only changes through [`Project::apply`], so it is always valid.
 #[derive(Clone, Debug)]
@@ -51,6 +52,8 @@ pub struct Asset {
     pub rules: Arc<[Rule]>,
     /// Of a script.
     pub source: Arc<str>,
+    /// What its graph declares, once that has been asked for.
+    pub(crate) parameters: OnceLock<Vec<Parameter>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -218,7 +221,9 @@ impl Project {
     }
 
     pub(crate) fn asset_mut(&mut self, id: &Id) -> &mut Asset {
-        Arc::make_mut(&mut self.assets[id])
+        let asset = Arc::make_mut(&mut self.assets[id]);
+        asset.parameters.take();
+        asset
     }
 }
 

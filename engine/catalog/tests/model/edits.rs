@@ -95,3 +95,26 @@ fn a_refused_edit_has_a_code_and_changes_nothing() {
         assert_eq!(game.project.to_json(), before);
     }
 }
+
+#[test]
+fn a_batch_that_goes_to_and_fro_along_the_siblings_leaves_them_as_single_edits_would() {
+    let mut game = pinwheel_examples::Builder::new("Test");
+    let tile = game.asset(&pinwheel_model::types::sprite::TYPE, "Tile", &[]);
+    let ids = Vec::from_iter((0..12).map(|_| game.place(&tile, None, [0.0; 2])));
+    let under =
+        |child: usize, parent: Option<usize>, index| Edit::reparent(&ids[child], parent.map(|at| &ids[at]), index);
+    let mut edits = Vec::from([1, 3, 10, 4].map(|at| Edit::remove(&ids[at])));
+    edits.extend([under(0, Some(5), None), under(9, Some(5), Some(0)), under(8, Some(5), Some(1))]);
+    edits.extend([under(11, None, Some(1)), under(9, None, Some(99)), under(7, Some(8), None), Edit::remove(&ids[8])]);
+    let (before, mut single) = (game.project.to_json(), game.project.clone());
+    edits.iter().for_each(|edit| drop(single.apply(edit, &pinwheel_catalog::NODES).unwrap()));
+
+    let refused = Edit::batch(edits.iter().cloned().chain([Edit::remove(&ids[7])]));
+    assert!(game.project.apply(&refused, &pinwheel_catalog::NODES).is_err());
+    assert_eq!(game.project.to_json(), before);
+    let inverse = game.apply(Edit::batch(edits));
+    assert_eq!(game.project.start_scene().unwrap().objects.children(None), [2, 11, 5, 6, 9].map(|at| ids[at].clone()));
+    assert_eq!(game.project.to_json(), single.to_json());
+    game.apply(inverse);
+    assert_eq!(game.project.to_json(), before);
+}

@@ -32,6 +32,7 @@ impl Transaction<'_> {
             appearances,
             rules,
             source,
+            parameters: Default::default(),
         };
         let assets = &mut self.project.assets;
         assets.shift_insert(slot_in(assets.len(), index), id.clone(), asset.into());

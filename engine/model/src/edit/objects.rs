@@ -84,9 +84,7 @@ impl Transaction<'_> {
         let tree = &mut self.project.asset_mut(&holder).objects;
         let Some((mut object, old_index)) = tree.take(id) else { return Err(unknown("object", id)) };
         let old_parent = std::mem::replace(&mut object.parent_id, parent.cloned());
-        let stays =
-            old_parent.as_ref() == parent && old_index == index.unwrap_or(usize::MAX).min(tree.children(parent).len());
-        tree.insert(object, index);
+        let stays = tree.insert(object, index) == old_index && old_parent.as_ref() == parent;
         if !stays {
             self.undo.push(Edit::Reparent {
                 id: id.clone(),

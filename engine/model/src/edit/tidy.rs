@@ -14,6 +14,7 @@ impl Transaction<'_> {
     }
 
     pub(crate) fn tidy(&mut self) -> Result<()> {
+        self.close_gaps();
         if self.containers_grew {
             self.project.check_woven_size()?;
         }

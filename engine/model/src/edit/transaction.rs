@@ -104,6 +104,12 @@ impl<'a> Transaction<'a> {
             let undone = self.run(step);
             debug_assert_eq!(undone, Ok(()), "{step:?}");
         }
+        self.close_gaps();
+    }
+
+    pub(super) fn close_gaps(&mut self) {
+        let open = self.project.assets.values_mut().filter(|asset| asset.objects.has_gaps());
+        open.for_each(|asset| Arc::make_mut(asset).objects.close_gaps());
     }
 
     fn remove(&mut self, id: &Id) -> Result<()> {
