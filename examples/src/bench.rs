@@ -1,7 +1,7 @@
 //! The projects that the benchmarks run.
 
 use crate::Builder;
-use pinwheel_model::types::{camera, character, collider, grid, rigidbody, sprite};
+use pinwheel_model::types::{camera, character, collider, container, grid, rigidbody, sprite};
 use pinwheel_model::{Edit, Id, NewObject, Position, Value, ValueKind, Variable};
 
 pub const MOVER_COUNT: u32 = 10_000;
@@ -31,6 +31,32 @@ const FOLLOW: &str = "
     var seenX:0 seenY:0;
     look = variables picks:ahead,seenX,seenY sets:seenX,seenY; there = get_position;
     look.$ahead > there.target; there.x > look.$seenX; there.y > look.$seenY; both.then3 > look";
+
+/// Adds sprites without a behavior, in rows of a thousand.
+pub fn with_still_sprites(mut game: Builder, count: u32) -> Builder {
+    let tile = game.asset(&sprite::TYPE, "Tile", &[("width", 4.into()), ("height", 4.into())]);
+    let add = |i: u32| {
+        let position = Position { x: f64::from(i % 1000 * 4), y: f64::from(i / 1000 * 4), z: -1.0 };
+        Edit::AddObject(NewObject { position, ..NewObject::new(&game.holder, &game.ids.fresh(), &tile) })
+    };
+    let edits = Edit::batch((0..count).map(add));
+    game.apply(edits);
+    game
+}
+
+/// Adds a gun that spawns a shot in every tick. Each flies for half a second.
+pub fn with_gun(mut game: Builder) -> Builder {
+    let (scene, shot) = (game.holder.clone(), game.asset(&container::TYPE, "Shot", &[]));
+    game.holder = shot;
+    let body = game.object(&sprite::TYPE, "Bullet", None, [0.0; 2], &[]);
+    let fly =
+        game.behavior("Fly", "up = on_update; m = move dx:3; up > m; t = on_timer interval:0.5; d = destroy; t > d");
+    game.place(&fly, Some(&body), [0.0; 2]);
+    game.holder = scene;
+    let gun = game.behavior("Gun", "up = on_update; fire = spawn asset:@Shot; up > fire");
+    game.place(&gun, None, [0.0; 2]);
+    game
+}
 
 /// Bouncing sprites, each with a behavior of its own. With `follow`, each also reads where the one before it is.
 pub fn movers(count: u32, follow: bool) -> Builder {

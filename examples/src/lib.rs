@@ -24,7 +24,7 @@ mod tetris;
 
 pub use bench::{
     ACTOR_COUNT, BIN, BOX_SIZE, LANE_ACTORS, MOVER_COUNT, PILE_COUNT, box_position, marchers, movers, pile,
-    scripted_movers,
+    scripted_movers, with_gun, with_still_sprites,
 };
 pub use builder::{Builder, GraphBuilder};
 pub use monkey::{GOLDEN_HASHES, GOLDEN_TICKS, random_input};

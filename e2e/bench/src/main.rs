@@ -1,8 +1,10 @@
 //! `cargo xtask bench [NAME]`: one JSON object a line. See docs/performance.md.
 
+mod frames;
 mod movers;
 mod pile;
 mod rules;
+mod scale;
 mod seek;
 
 use serde_json::{Value as Json, json};
@@ -11,6 +13,7 @@ use std::time::Instant;
 
 const WARM_UP_TICKS: u32 = 60;
 const TIMED_TICKS: u32 = 600;
+const TICKS_OF_A_TURN: u32 = 60;
 const RUNS: usize = 3;
 
 /// Answers the fields of its line.
@@ -21,13 +24,20 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("followers", movers::followers),
     ("movers-script", movers::movers_script),
     ("movers-batch", movers::movers_batch),
+    ("still", movers::still),
+    ("frames", frames::frames),
     ("pile", pile::pile),
     ("rules", rules::rules),
     ("seek", seek::seek),
     ("hash", seek::hash),
+    ("scale", scale::scale),
 ];
 
 fn main() -> ExitCode {
+    if let Some(figures) = scale::as_child() {
+        println!("{figures}");
+        return ExitCode::SUCCESS;
+    }
     let wanted = std::env::args().nth(1);
     let chosen =
         Vec::from_iter(WORKLOADS.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name)));
@@ -60,28 +70,72 @@ fn rounded(number: f64) -> f64 {
     (number * 1000.0).round() / 1000.0
 }
 
-/// The median of the runs, in milliseconds for each tick. `check` sees what each run ends with.
+/// Something that has been started, and can be ticked and checked.
+struct Subject<T, Tick, Check>(T, Tick, Check);
+
+trait Timed {
+    fn tick(&mut self);
+    fn check(&self) -> Result<(), String>;
+}
+
+impl<T, Tick: Fn(&mut T), Check: Fn(&T) -> Result<(), String>> Timed for Subject<T, Tick, Check> {
+    fn tick(&mut self) {
+        self.1(&mut self.0);
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.2(&self.0)
+    }
+}
+
+/// `check` sees what a run ends with.
+fn subject<'a, T: 'a>(
+    started: T,
+    tick: impl Fn(&mut T) + 'a,
+    check: impl Fn(&T) -> Result<(), String> + 'a,
+) -> Box<dyn Timed + 'a> {
+    Box::new(Subject(started, tick, check))
+}
+
+/// For each subject the median of the runs, in milliseconds for each tick. They take turns of a second of game
+/// time, so that the machine's drift leaves their ratios alone.
+fn time_side_by_side<'a, const COUNT: usize>(
+    start: impl Fn() -> [Box<dyn Timed + 'a>; COUNT],
+) -> Result<[f64; COUNT], String> {
+    let mut runs = [[0.0; COUNT]; RUNS];
+    for times in &mut runs {
+        let mut subjects = start();
+        subjects.iter_mut().for_each(|subject| (0..WARM_UP_TICKS).for_each(|_| subject.tick()));
+        for _ in 0..TIMED_TICKS / TICKS_OF_A_TURN {
+            for (subject, time) in subjects.iter_mut().zip(&mut *times) {
+                let began = Instant::now();
+                (0..TICKS_OF_A_TURN).for_each(|_| subject.tick());
+                *time += began.elapsed().as_secs_f64() * 1000.0 / f64::from(TIMED_TICKS);
+            }
+        }
+        subjects.iter().try_for_each(|subject| subject.check())?;
+    }
+    Ok(std::array::from_fn(|at| median(runs.iter().map(|times| times[at]).collect())))
+}
+
 fn time_ticks<T>(
     start: impl Fn() -> T,
     tick: impl Fn(&mut T),
     check: impl Fn(&T) -> Result<(), String>,
 ) -> Result<f64, String> {
-    let run = |_| {
-        let mut subject = start();
-        (0..WARM_UP_TICKS).for_each(|_| tick(&mut subject));
-        let began = Instant::now();
-        (0..TIMED_TICKS).for_each(|_| tick(&mut subject));
-        let milliseconds = began.elapsed().as_secs_f64() * 1000.0 / f64::from(TIMED_TICKS);
-        check(&subject).map(|()| milliseconds)
-    };
-    let mut times = (0..RUNS).map(run).collect::<Result<Vec<_>, _>>()?;
-    times.sort_by(f64::total_cmp);
-    Ok(times[RUNS / 2])
+    time_side_by_side(|| [subject(start(), &tick, &check)]).map(|[time]| time)
+}
+
+fn median(mut numbers: Vec<f64>) -> f64 {
+    numbers.sort_by(f64::total_cmp);
+    numbers[numbers.len() / 2]
 }
 
 /// Each peer's milliseconds for a tick, and how many times as long as `own` that is. Empty without `PINWHEEL_PEERS`.
 fn peers(workload: &str, count: u32, own: f64) -> Result<Json, String> {
-    let Some(script) = std::env::var_os("PINWHEEL_PEERS") else { return Ok(json!({})) };
+    let Some(script) = std::env::var_os("PINWHEEL_PEERS").filter(|script| !script.is_empty()) else {
+        return Ok(json!({}));
+    };
     let output = Command::new(script)
         .args([workload, &count.to_string()])
         .output()

@@ -1,4 +1,4 @@
-use crate::{joined, peers, rounded, time_ticks};
+use crate::{Timed, joined, peers, rounded, subject, time_side_by_side};
 use pinwheel_examples::{BIN, BOX_SIZE, PILE_COUNT, box_position};
 use pinwheel_model::Project;
 use pinwheel_runtime::World;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 const UNITS_PER_METRE: f64 = 100.0;
 
 pub fn pile() -> Result<Json, String> {
-    let (time, rapier, listening) = (time(false)?, time_bare_rapier()?, time(true)?);
+    let [time, rapier, listening] = time_side_by_side(|| [game(false), bare_rapier(), game(true)])?;
     let own = json!({
         "count": PILE_COUNT,
         "pinwheel": rounded(time),
@@ -20,10 +20,10 @@ pub fn pile() -> Result<Json, String> {
     Ok(joined(own, peers("pile", PILE_COUNT, time)?))
 }
 
-fn time(listen: bool) -> Result<f64, String> {
+fn game(listen: bool) -> Box<dyn Timed> {
     let project = Arc::<Project>::new(pinwheel_examples::pile(PILE_COUNT, listen).project);
-    let start = || World::new(project.clone(), None, 0).expect("the project plays");
-    let check_world = |world: &World| {
+    let world = World::new(project, None, 0).expect("the project plays");
+    let check_world = move |world: &World| {
         let objects = world.run_state().objects;
         let has_heard = objects.iter().filter(|object| object.overrides.contains_key("touches")).count();
         if listen && has_heard != PILE_COUNT as usize {
@@ -32,25 +32,22 @@ fn time(listen: bool) -> Result<f64, String> {
         let boxes = objects.iter().filter(|object| object.name.starts_with("Box"));
         check(boxes.map(|object| [object.position.x, object.position.y]).collect())
     };
-    time_ticks(start, |world| world.step().expect("the graph is sound"), check_world)
+    subject(world, |world| world.step().expect("the graph is sound"), check_world)
 }
 
 /// The same crate, features and solver settings, with no scene around it.
-fn time_bare_rapier() -> Result<f64, String> {
+fn bare_rapier() -> Box<dyn Timed> {
     let metres = |units: [f64; 2]| Vector::from(units.map(|axis| (axis / UNITS_PER_METRE) as f32));
     let block = |size: [f64; 2]| ColliderBuilder::cuboid(metres(size).x / 2.0, metres(size).y / 2.0).friction(0.5);
-    let start = || {
-        let mut world = PhysicsWorld { gravity: metres([0.0, 980.0]), ..PhysicsWorld::default() };
-        for (position, size) in BIN {
-            world.insert_collider(block(size).translation(metres(position)), None);
-        }
-        for index in 0..PILE_COUNT {
-            let body = RigidBodyBuilder::dynamic().translation(metres(box_position(index))).can_sleep(false);
-            world.insert(body, block([BOX_SIZE; 2]));
-        }
-        world
-    };
-    time_ticks(start, PhysicsWorld::step, |world| {
+    let mut world = PhysicsWorld { gravity: metres([0.0, 980.0]), ..PhysicsWorld::default() };
+    for (position, size) in BIN {
+        world.insert_collider(block(size).translation(metres(position)), None);
+    }
+    for index in 0..PILE_COUNT {
+        let body = RigidBodyBuilder::dynamic().translation(metres(box_position(index))).can_sleep(false);
+        world.insert(body, block([BOX_SIZE; 2]));
+    }
+    subject(world, PhysicsWorld::step, |world| {
         check(world.rigid_bodies().map(|(_, body)| (body.translation().as_dvec2() * UNITS_PER_METRE).into()).collect())
     })
 }

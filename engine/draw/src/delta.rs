@@ -1,8 +1,9 @@
 //! The draw order travels as each item's predecessor, so adding or removing one item touches only one other.
 
 use crate::list::ItemIndex;
-use crate::{Camera, DrawList, Item, Look};
-use pinwheel_geometry::vec2;
+use crate::table::PAGE;
+use crate::{Camera, DrawList, DrawTable, Item, Look};
+use pinwheel_geometry::{Vec2, vec2};
 use pinwheel_model::{Code, Error, Result};
 use pinwheel_proto::{CameraChange, DrawDelta};
 use std::{collections::BTreeMap, sync::Arc};
@@ -10,53 +11,68 @@ use std::{collections::BTreeMap, sync::Arc};
 /// Remembers what one client was last sent.
 #[derive(Default)]
 pub struct DeltaEncoder {
-    sent: Arc<DrawList>,
+    sent: Arc<DrawTable>,
 }
 
-fn predecessor(items: &[Item], index: usize) -> Option<u32> {
-    Some(items[index.checked_sub(1)?].id)
+#[derive(Default)]
+struct DeltaWriter {
+    delta: DrawDelta,
+    looks: BTreeMap<*const Look, u32>,
+    last_moved: u32,
 }
 
-fn differs_only_in_position(a: &Item, b: &Item) -> bool {
-    let rest =
-        |item: &Item| (item.continuity, item.degrees, item.scale, item.flipped, item.size, item.color, item.opacity);
-    rest(a) == rest(b) && a.clip == b.clip && a.look == b.look && a.emission == b.emission
+impl DeltaWriter {
+    fn add_move(&mut self, id: u32, position: Vec2) {
+        self.delta.moved_ids.push(id.wrapping_sub(std::mem::replace(&mut self.last_moved, id)) as i32);
+        self.delta.moved_positions.extend(position.to_array());
+    }
+
+    fn add_item(&mut self, item: &Item, after: Option<u32>, old: Option<&Item>) {
+        let look = old.is_none_or(|old| old.look != item.look).then(|| {
+            *self.looks.entry(Arc::as_ptr(&item.look)).or_insert_with(|| {
+                self.delta.looks.push(item.look.to_wire());
+                self.delta.looks.len() as u32 - 1
+            })
+        });
+        self.delta.items.push(item.to_wire(after, look, old));
+    }
+
+    fn add_page(&mut self, sent: &DrawTable, table: &DrawTable, page: usize) {
+        let has_only_moved = table.items.shares(&sent.items, page) && table.afters.shares(&sent.afters, page);
+        if has_only_moved && table.positions.shares(&sent.positions, page) {
+            return;
+        }
+        let positions = ((page * PAGE) as u32..).zip(sent.positions.page(page).iter().zip(table.positions.page(page)));
+        if has_only_moved {
+            return positions.filter(|(_, (old, new))| old != new).for_each(|(id, (_, new))| self.add_move(id, *new));
+        }
+        for (id, (old_position, &position)) in positions {
+            let after = *table.afters.get(id);
+            match (sent.items.get(id), table.items.get(id)) {
+                (None, None) => {}
+                (Some(_), None) => self.delta.removed.push(id),
+                (Some(old), Some(item)) if *sent.afters.get(id) == after && old == item => {
+                    if *old_position != position {
+                        self.add_move(id, position);
+                    }
+                }
+                (old, Some(item)) => self.add_item(&Item { position, ..item.clone() }, after, old.as_ref()),
+            }
+        }
+    }
 }
 
 impl DeltaEncoder {
-    pub fn encode(&mut self, list: Arc<DrawList>) -> DrawDelta {
-        let sent = std::mem::replace(&mut self.sent, list.clone());
-        let (before, now) = (ItemIndex::new(&sent.items), ItemIndex::new(&list.items));
-        let mut delta = DrawDelta {
-            background: (list.background != sent.background).then_some(list.background),
-            camera: (list.camera != sent.camera).then(|| CameraChange { camera: list.camera.map(Camera::to_wire) }),
-            seconds: list.seconds,
-            removed: sent.items.iter().map(|item| item.id).filter(|&id| now.get(id).is_none()).collect(),
-            ..DrawDelta::default()
-        };
-        let (mut looks, mut last_moved) = (BTreeMap::<*const Look, u32>::new(), 0);
-        for (index, item) in list.items.iter().enumerate() {
-            let after = predecessor(&list.items, index);
-            let old = before.get(item.id).map(|index| (&sent.items[index], predecessor(&sent.items, index)));
-            match old {
-                Some((old, old_after)) if old_after == after && differs_only_in_position(old, item) => {
-                    if old.position != item.position {
-                        delta.moved_ids.push(item.id.wrapping_sub(std::mem::replace(&mut last_moved, item.id)) as i32);
-                        delta.moved_positions.extend(item.position.to_array());
-                    }
-                }
-                _ => {
-                    let look = old.is_none_or(|(old, _)| old.look != item.look).then(|| {
-                        *looks.entry(Arc::as_ptr(&item.look)).or_insert_with(|| {
-                            delta.looks.push(item.look.to_wire());
-                            delta.looks.len() as u32 - 1
-                        })
-                    });
-                    delta.items.push(item.to_wire(after, look, old.map(|(old, _)| old)));
-                }
-            }
+    /// Looks only into the pages that the table does not share with the last.
+    pub fn encode(&mut self, table: Arc<DrawTable>) -> DrawDelta {
+        let (sent, mut writer) = (std::mem::replace(&mut self.sent, table.clone()), DeltaWriter::default());
+        (0..sent.page_count().max(table.page_count())).for_each(|page| writer.add_page(&sent, &table, page));
+        DrawDelta {
+            background: (table.background != sent.background).then_some(table.background),
+            camera: (table.camera != sent.camera).then(|| CameraChange { camera: table.camera.map(Camera::to_wire) }),
+            seconds: table.seconds,
+            ..writer.delta
         }
-        delta
     }
 }
 
@@ -64,13 +80,31 @@ impl DeltaEncoder {
 #[derive(Default)]
 pub struct DeltaDecoder {
     list: Arc<DrawList>,
+    index: ItemIndex,
+}
+
+fn broken() -> Error {
+    Error::new(Code::Internal, "A frame does not follow from the one before it.")
+}
+
+fn predecessor(items: &[Item], index: usize) -> Option<u32> {
+    Some(items[index.checked_sub(1)?].id)
+}
+
+/// Puts each item that has a link after the one that this names, and drops the others.
+fn relinked(items: Vec<Item>, links: &[Option<Option<u32>>]) -> Option<Vec<Item>> {
+    let (index, mut followers, mut rearmost) = (ItemIndex::new(&items), vec![None; items.len()], None);
+    for (at, after) in links.iter().enumerate().filter_map(|(at, link)| Some((at, (*link)?))) {
+        *after.map_or(Some(&mut rearmost), |after| followers.get_mut(index.get(after)?))? = Some(at);
+    }
+    let mut items = Vec::from_iter(items.into_iter().map(Some));
+    let ordered = Vec::from_iter(std::iter::successors(rearmost, |&at| followers[at]).map_while(|at| items[at].take()));
+    (ordered.len() == links.iter().flatten().count()).then_some(ordered)
 }
 
 impl DeltaDecoder {
     pub fn decode(&mut self, delta: DrawDelta) -> Result<Arc<DrawList>> {
-        let broken = || Error::new(Code::Internal, "A frame does not follow from the one before it.");
-        let index = ItemIndex::new(&self.list.items);
-        let list = Arc::make_mut(&mut self.list);
+        let (list, index) = (Arc::make_mut(&mut self.list), &self.index);
         list.background = delta.background.unwrap_or(list.background);
         list.seconds = delta.seconds;
         if let Some(change) = delta.camera {
@@ -81,25 +115,33 @@ impl DeltaDecoder {
             id = id.wrapping_add_signed(*step);
             list.items[index.get(id).ok_or_else(broken)?].position = vec2(x, y);
         }
-        if delta.items.is_empty() && delta.removed.is_empty() {
-            return Ok(self.list.clone());
-        }
 
-        let linked = |(at, item): (usize, &Item)| (item.id, (predecessor(&list.items, at), item.clone()));
-        let mut items: BTreeMap<_, _> = list.items.iter().enumerate().map(linked).collect();
-        delta.removed.iter().try_for_each(|id| items.remove(id).map(drop).ok_or_else(broken))?;
         let looks: Vec<_> = delta.looks.into_iter().map(Look::from_wire).map(Arc::new).collect();
+        let (mut added, mut displaced) = (Vec::new(), Vec::new());
         for item in &delta.items {
-            let old = items.get(&item.id).map(|(_, old)| old);
+            let at = index.get(item.id);
+            let old = at.map(|at| &list.items[at]);
             let look = item.look.map_or(old.map(|old| &old.look), |look| looks.get(look as usize));
             let new = Item::from_wire(item, look.ok_or_else(broken)?.clone(), old).ok_or_else(broken)?;
-            items.insert(item.id, (item.after, new));
+            match at {
+                Some(at) => {
+                    list.items[at] = new;
+                    displaced.extend((predecessor(&list.items, at) != item.after).then_some((at, item.after)));
+                }
+                None => added.push((new, item.after)),
+            }
         }
-        let count = items.len();
-        let mut followers: BTreeMap<_, _> = items.into_values().collect();
-        list.items = std::iter::successors(followers.remove(&None), |item| followers.remove(&Some(item.id))).collect();
-        if list.items.len() != count {
-            return Err(broken());
+        if !(added.is_empty() && displaced.is_empty() && delta.removed.is_empty()) {
+            let mut links = Vec::from_iter((0..list.items.len()).map(|at| Some(predecessor(&list.items, at))));
+            displaced.into_iter().for_each(|(at, after)| links[at] = Some(after));
+            for &id in &delta.removed {
+                links[index.get(id).ok_or_else(broken)?] = None;
+            }
+            links.extend(added.iter().map(|(_, after)| Some(*after)));
+            list.items.extend(added.into_iter().map(|(item, _)| item));
+            self.index = ItemIndex::default();
+            list.items = relinked(std::mem::take(&mut list.items), &links).ok_or_else(broken)?;
+            self.index = ItemIndex::new(&list.items);
         }
         Ok(self.list.clone())
     }

@@ -61,6 +61,9 @@ pub struct Look {
     pub is_second_nearest: bool,
 }
 
+/// Lets two `Arc`s of one look compare by their addresses. Its numbers are finite.
+impl Eq for Look {}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Body {
     #[default]
@@ -153,6 +156,7 @@ impl Item {
 }
 
 /// Finds the items of a list by id.
+#[derive(Default)]
 pub(crate) struct ItemIndex(Vec<u32>);
 
 impl ItemIndex {

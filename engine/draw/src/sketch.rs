@@ -1,6 +1,6 @@
 //! Line drawings of what is invisible in a game, for the scene view and for the Game tab's physics view.
 
-use crate::{DrawList, Item, Look};
+use crate::{Camera, DrawList, Item, Look};
 use pinwheel_geometry::{DVec2, Figure, Pose, Rect, arc, degrees_of, direction, dvec2, edges, vec2};
 use pinwheel_model::Value;
 use pinwheel_model::types::collider;
@@ -139,29 +139,34 @@ impl Sketch {
     }
 }
 
-impl DrawList {
-    /// Lets `draw` sketch what the camera sees, and puts the lines in front of everything.
-    pub fn sketch(&mut self, draw: impl FnOnce(&mut Sketch)) {
-        let Some(camera) = self.camera else { return };
-        let visible = Rect::centred(camera.centre.as_dvec2(), (camera.size / camera.zoom).as_dvec2());
-        let mut sketch = Sketch::new(visible, camera.zoom.into());
+impl Camera {
+    /// Lets `draw` sketch what this camera sees, and answers the lines as items that have no ids yet.
+    pub fn sketch(self, draw: impl FnOnce(&mut Sketch)) -> Vec<Item> {
+        let visible = Rect::centred(self.centre.as_dvec2(), (self.size / self.zoom).as_dvec2());
+        let mut sketch = Sketch::new(visible, self.zoom.into());
         draw(&mut sketch);
         let look = Arc::new(Look { anchor: vec2(0.0, 0.5), ..Look::default() });
         let segments = sketch.lines.iter().flat_map(|line| {
             let count = line.points.len() - usize::from(!line.is_closed);
             (0u32..).zip(edges(&line.points).take(count)).map(move |(index, ends)| (line, index, ends))
         });
-        let first_id = self.items.iter().map(|item| item.id + 1).max().unwrap_or(0);
-        let items = (first_id..).zip(segments).take(MAX_SEGMENTS).map(|(id, (line, index, (from, to)))| {
+        let items = segments.take(MAX_SEGMENTS).map(|(line, index, (from, to))| {
             let stroke = Rect::new(from, dvec2(from.distance(to), 1.25 * sketch.pixel));
             let continuity = (line.subject.wrapping_mul(0x9e37_79b9) ^ line.color).wrapping_add(index);
             Item {
-                id,
                 continuity,
                 degrees: degrees_of(to - from) as f32,
                 ..Item::covering(stroke, line.color, 1.0, look.clone())
             }
         });
-        self.items.extend(items);
+        items.collect()
+    }
+}
+
+impl DrawList {
+    /// Gives the items the next ids.
+    pub fn put_in_front(&mut self, items: Vec<Item>) {
+        let first_id = self.items.iter().map(|item| item.id + 1).max().unwrap_or(0);
+        self.items.extend((first_id..).zip(items).map(|(id, item)| Item { id, ..item }));
     }
 }

@@ -70,7 +70,7 @@ fn deltas_rebuild_every_list_and_cost_only_what_changed() {
     let (mut list, mut encoder, mut decoder) = (drawn(&game).0, DeltaEncoder::default(), DeltaDecoder::default());
     let mut bytes_after = |change: fn(&mut DrawList)| {
         change(&mut list);
-        let bytes = encoder.encode(Arc::new(list.clone())).encode_to_vec();
+        let bytes = encoder.encode(Arc::new((&list).into())).encode_to_vec();
         assert_eq!(*decoder.decode(Message::decode(&*bytes).unwrap()).unwrap(), list);
         bytes.len()
     };

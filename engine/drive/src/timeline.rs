@@ -1,11 +1,9 @@
 //! The past of a run: its log, and states at regular ticks from which the log is replayed.
 
 use crate::log::Log;
-use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
-use pinwheel_model::{Code, Error, Project, Result};
-use pinwheel_runtime::World;
+use pinwheel_model::{Project, Result};
+use pinwheel_runtime::{PackedWorld, World};
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
 use std::sync::Arc;
 
 const FIRST_INTERVAL_TICKS: u64 = 60;
@@ -24,27 +22,18 @@ pub(crate) struct Timeline {
 /// The state right after a step, before any input or edit of its tick.
 struct Keyframe {
     document: Arc<Project>,
-    packed: Vec<u8>,
+    packed: PackedWorld,
     /// Where the log goes on.
     log_offset: usize,
 }
 
-fn unpackable(error: std::io::Error) -> Error {
-    Error::new(Code::Internal, format!("A keyframe could not be packed or unpacked: {error}."))
-}
-
 impl Keyframe {
     fn of(world: &World, log_offset: usize) -> Result<Self> {
-        let mut packer = DeflateEncoder::new(Vec::new(), Compression::fast());
-        let mut packed = packer.write_all(&world.snapshot()?).and_then(|()| packer.finish()).map_err(unpackable)?;
-        packed.shrink_to_fit();
-        Ok(Self { document: world.document().clone(), packed, log_offset })
+        Ok(Self { document: world.document().clone(), packed: world.pack()?, log_offset })
     }
 
     fn world(&self) -> Result<World> {
-        let mut state = Vec::new();
-        DeflateDecoder::new(&self.packed[..]).read_to_end(&mut state).map_err(unpackable)?;
-        World::restore(self.document.clone(), &state)
+        World::unpack(self.document.clone(), &self.packed)
     }
 }
 
@@ -55,7 +44,9 @@ impl Timeline {
     }
 
     pub fn bytes(&self) -> usize {
-        self.log.bytes() + self.keyframes.values().map(|keyframe| keyframe.packed.len()).sum::<usize>()
+        let packed = || self.keyframes.values().map(|keyframe| &keyframe.packed);
+        let earlier = std::iter::once(None).chain(packed().map(Some));
+        self.log.bytes() + packed().zip(earlier).map(|(own, earlier)| own.bytes_beside(earlier)).sum::<usize>()
     }
 
     /// For a world that has just stepped beyond the end.

@@ -54,10 +54,12 @@ impl Pose {
         self.degrees
     }
 
+    #[inline]
     pub fn vector(&self, local: DVec2) -> DVec2 {
         self.x_axis.rotate(dvec2(local.x, local.y * self.handedness()) * self.scale)
     }
 
+    #[inline]
     pub fn point(&self, local: DVec2) -> DVec2 {
         self.position + self.vector(local)
     }
@@ -99,8 +101,11 @@ impl Pose {
 }
 
 /// Into the range above -180 and up to 180.
+#[inline]
 pub fn wrap_degrees(degrees: f64) -> f64 {
-    let turned = degrees.rem_euclid(360.0);
+    // Most angles are within a turn already, and taking a remainder is slow.
+    let rest = if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 };
+    let turned = if rest < 0.0 { rest + 360.0 } else { rest };
     if turned > 180.0 { turned - 360.0 } else { turned + 0.0 }
 }
 

@@ -29,8 +29,8 @@ pub use pinwheel_model::Handle;
 pub use program::{Cell, Entry, Event, Program};
 pub use property::{NamedValue, PropertyKey, Whereabouts};
 pub use sound::{Play, Sound, faded_volume};
-pub use values::{finite, printed, written};
-pub use vm::{Callable, Lanes, Machine, Pulse};
+pub use values::{bounded_coordinate, finite, printed, written};
+pub use vm::{Callable, Column, Group, Lanes, Machine, Pulse, set_bits};
 
 pub const TICKS_PER_SECOND: f64 = 60.0;
 /// Keeps rounding from costing a whole tick.

@@ -165,6 +165,11 @@ pub(crate) enum Op {
     /// A Move that does not collide, with its number inputs; and Get position with its outputs. Both with no target wired.
     MoveOwner([Index; 4]),
     LocateOwner([Index; 4]),
+    /// Get position of the object in a data register.
+    Locate {
+        target: Index,
+        outputs: [Index; 4],
+    },
     Math {
         run: MathFn,
         inputs: [Index; 3],

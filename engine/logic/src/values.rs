@@ -4,8 +4,18 @@ use crate::Host;
 use pinwheel_model::{Code, Error, Fields, Handle, MAX_TEXT_BYTES, Project, Value, ValueKind, Variable, variable};
 use std::fmt::Write;
 
+#[inline]
 pub(crate) fn nearly_equal(a: f64, b: f64) -> bool {
-    a == b || (a - b).is_finite() && (a - b).abs() <= 1e-9 * a.abs().max(b.abs())
+    // Without a branch, so that a loop can test several pairs at once.
+    let (gap, larger) = ((a - b).abs(), if a.abs() > b.abs() { a.abs() } else { b.abs() });
+    (a == b) | (gap < f64::INFINITY) & (gap <= 1e-9 * larger)
+}
+
+/// NaN and infinity never reach a position: such an axis keeps what it had.
+#[inline]
+pub fn bounded_coordinate(wanted: f64, previous: f64) -> f64 {
+    use pinwheel_model::MAX_COORDINATE;
+    if wanted.is_finite() { wanted.clamp(-MAX_COORDINATE, MAX_COORDINATE) } else { previous }
 }
 
 /// What is stored of a number: JSON has no NaN and no infinity.
@@ -18,7 +28,7 @@ pub fn finite(number: f64) -> f64 {
     }
 }
 
-pub(crate) fn live(host: &dyn Host, value: &Value) -> Option<Handle> {
+pub(crate) fn live(host: &(impl Host + ?Sized), value: &Value) -> Option<Handle> {
     if let Value::Live(object) = value { Some(*object).filter(|object| host.is_alive(*object)) } else { None }
 }
 

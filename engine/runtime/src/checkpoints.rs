@@ -104,7 +104,7 @@ impl World {
         }
         past.objects.structure_version = now.objects.structure_version + 1;
         let later = now.objects.cuts.iter().copied().max().unwrap_or_default().wrapping_add(1);
-        past.objects.cuts.fill(later);
+        past.objects.cuts.change_from(0, |cuts| cuts.fill(later));
         self.state = past;
         self.adopt_state();
     }

@@ -120,7 +120,8 @@ impl World {
         known.shared.resize_with(state.shared.0.len(), || None);
         for (index, record) in (0..).zip(&objects.records) {
             let Some(record) = record else { continue };
-            digest.add(&(known.of_object(objects, index, record), &objects.instances[index as usize]));
+            let slot = index as usize;
+            digest.add(&(known.of_object(objects, index, record), objects.ages[slot], &objects.instances[slot]));
         }
         for (index, values) in state.shared.0.iter().enumerate() {
             digest.add(&known.of_shared(index, values));

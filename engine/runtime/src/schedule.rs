@@ -87,7 +87,7 @@ impl Context<'_> {
         }
         schedule.ignored.retain(|(object, _)| objects.is_alive(*object));
         schedule.timers.retain(|_, (timer, _)| objects.is_alive(timer.by) && objects.is_alive(timer.target));
-        let age = |timer: &Timer| objects.instances[timer.by.index as usize].age;
+        let age = |timer: &Timer| objects.ages[timer.by.index as usize];
         let due = schedule.timers.iter().filter(|(_, (timer, due))| age(timer) + SLACK_TICKS >= *due);
         for (number, now) in Vec::from_iter(due.map(|(number, (timer, _))| (*number, age(timer)))) {
             let Some((timer, due)) = self.state.schedule.timers.remove(&number) else { continue };

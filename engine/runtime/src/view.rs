@@ -6,7 +6,7 @@ use pinwheel_draw::{DrawList, Emission, ObjectView, SceneView};
 use pinwheel_model::{Id, Project};
 use std::sync::Arc;
 
-fn view_of(objects: &Objects, index: u32, depth: usize) -> ObjectView<'_> {
+pub(crate) fn view_of(objects: &Objects, index: u32, depth: usize) -> ObjectView<'_> {
     let (slot, record) = (index as usize, objects.record(index));
     ObjectView {
         id: index,
@@ -42,9 +42,13 @@ impl SceneView for World {
     }
 
     fn visit_active(&self, visit: &mut dyn FnMut(ObjectView)) {
-        let objects = &self.state.objects;
+        let (objects, grids) = (&self.state.objects, &self.state.grids);
+        let ghosts = grids.ghosts(objects);
         for object in objects.walk_active() {
-            self.state.grids.show(objects, view_of(objects, object.index, object.depth), visit);
+            grids.dressed(objects, view_of(objects, object.index, object.depth)).into_iter().for_each(&mut *visit);
+            for ghost in ghosts.of(object.index).filter_map(|id| ghosts.view(id)) {
+                visit(ObjectView { depth: object.depth + 1, ..ghost });
+            }
         }
     }
 }

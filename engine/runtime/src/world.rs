@@ -137,6 +137,7 @@ impl World {
 
     /// Works out what follows from a state that has been read back.
     pub(crate) fn adopt_state(&mut self) {
+        self.state.objects.rank_all();
         self.state.physics.place_all(&self.state.objects);
         self.scratch.start_over(&self.project);
         self.state.animations.load_clips(&self.project, &mut self.scratch.clips);

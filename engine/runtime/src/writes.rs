@@ -8,6 +8,9 @@ use pinwheel_model::{
 use serde_json::{Map, Value as Json, json};
 use std::{cell::RefCell, collections::BTreeSet};
 
+/// How the id of an object begins that was spawned from outside.
+const ADDED: &str = "added-";
+
 #[derive(Clone, Copy)]
 pub enum Write<'a> {
     Set(&'a Json),
@@ -34,9 +37,11 @@ impl World {
 
     fn edit_that_spawns(&self, asset: &str, values: &Json) -> Result<(Id, Edit)> {
         let asset = self.placeable(asset)?;
-        let running = BTreeSet::from_iter(self.state.objects.walk().map(|object| &object.record.id));
-        let mut ids = (1..).map(|number: u64| Id::from(format!("added-{number}")));
-        let id = ids.find(|id| !running.contains(id) && self.project.place(id).is_none()).expect("ids never run out");
+        let added = self.state.objects.walk().filter_map(|object| object.record.id.strip_prefix(ADDED));
+        let taken =
+            BTreeSet::from_iter(added.filter(|it| !it.starts_with('0')).filter_map(|it| it.parse::<u64>().ok()));
+        let mut ids = (1..).filter(|number| !taken.contains(number)).map(|number| Id::from(format!("{ADDED}{number}")));
+        let id = ids.find(|id| self.project.place(id).is_none()).expect("ids never run out");
         let json = json!({ "name": null, "position": null, "parent": null });
         let subject = Subject { id: &id, asset: Some(asset), is_object: true, json };
         let mut edits = vec![Edit::AddObject(NewObject::new(&self.state.scene, &id, &asset.id))];

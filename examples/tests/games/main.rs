@@ -3,6 +3,7 @@
 mod arena;
 mod boulders;
 mod breakout;
+mod frames;
 mod pilot;
 mod platformer;
 mod tetris;

@@ -3,7 +3,7 @@
 use crate::events::Listeners;
 use crate::history::History;
 use crate::inspection::{Insight, Inspector};
-use pinwheel_draw::DrawList;
+use pinwheel_draw::DrawTable;
 use pinwheel_drive::{Halt, Level, Runtime, Stepped};
 use pinwheel_model::{Code, Error, Id, Result, SavedValues, json_text, parse_json};
 use pinwheel_proto::{Clock, ConsoleLine, RunEdit, Watch, input::Kind, run_edit};
@@ -26,7 +26,7 @@ pub struct Run {
     acknowledged: u64,
     console: Arc<VecDeque<ConsoleLine>>,
     /// The draw list of the current tick, once somebody has asked for it.
-    drawn: Option<Arc<DrawList>>,
+    drawn: Option<Arc<DrawTable>>,
     history: History,
     inspector: Inspector,
     /// The persistent values, with the world's shared version at which they were read.
@@ -48,7 +48,7 @@ pub struct View {
     pub held: bool,
     pub acknowledged: u64,
     /// Left out while nobody streams.
-    pub draw: Option<Arc<DrawList>>,
+    pub draw: Option<Arc<DrawTable>>,
     pub voices: Vec<pinwheel_proto::Voice>,
     pub console: Arc<VecDeque<ConsoleLine>>,
     /// `None` until a persistent value has changed.
@@ -215,7 +215,7 @@ impl Run {
 
     pub fn view(&mut self, is_streamed: bool) -> View {
         let draw = is_streamed
-            .then(|| self.drawn.get_or_insert_with(|| self.runtime.world_to_watch().picture().into()).clone());
+            .then(|| self.drawn.get_or_insert_with(|| self.runtime.world_to_watch().draw_table().into()).clone());
         let (world, is_ticking) = (self.runtime.world(), self.is_ticking());
         if is_streamed && std::mem::replace(&mut self.saved.0, world.shared_version()) != world.shared_version() {
             let values = world.saved_values();

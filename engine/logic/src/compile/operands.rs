@@ -152,6 +152,9 @@ pub(super) fn shortcut(node: &Node, site: &Site) -> Option<Op> {
     match (node.spec.id, &site.inputs[..]) {
         ("move", [Register::Owner, numbers @ ..]) if site.outputs.is_empty() => four(numbers).map(Op::MoveOwner),
         ("get_position", [Register::Owner]) => four(&site.outputs).map(Op::LocateOwner),
+        ("get_position", &[Register::Data(target)]) => {
+            four(&site.outputs).map(|outputs| Op::Locate { target, outputs })
+        }
         _ => None,
     }
 }

@@ -3,12 +3,12 @@ mod general;
 mod lanes;
 
 pub use callable::Callable;
-pub use lanes::Lanes;
+pub use lanes::{Column, Group, Lanes, set_bits};
 
 use crate::Host;
 use crate::call::Call;
 use crate::program::{DT_REGISTER, Entry, Index, Op, Program, Register, Target};
-use crate::values::finite;
+use crate::values::{finite, live};
 use pinwheel_geometry::dvec2;
 use pinwheel_model::{Code, Error, Handle, Project, Result, Value};
 
@@ -114,6 +114,13 @@ impl Machine {
                     let [local, world] = host.owner(this).map(|owner| host.positions(owner)).unwrap_or_default();
                     (numbers[x as usize], numbers[y as usize]) = (local.x, local.y);
                     (numbers[world_x as usize], numbers[world_y as usize]) = (world.x, world.y);
+                }
+                Op::Locate { target, outputs } => {
+                    let target = live(host, &data[target as usize]);
+                    let [local, world] = target.map(|target| host.positions(target)).unwrap_or_default();
+                    for (output, number) in outputs.into_iter().zip([local.x, local.y, world.x, world.y]) {
+                        numbers[output as usize] = number;
+                    }
                 }
 
                 Op::SkipUnless { condition, skip } => {

@@ -144,7 +144,7 @@ impl Context<'_> {
         let objects = &self.state.objects;
         let (id, roots) = match subject.map(|root| objects.record(root.index)) {
             Some(root) => (root.id.content(object), &root.children),
-            None => (object.clone(), &objects.top_level),
+            None => (object.clone(), &*objects.top_level),
         };
         // A deleted object stays linked until the next tick, ahead of the one that an undo gave its id.
         let namesakes = objects.walk_from(roots, |_| true).filter(|found| found.record.id == id);

@@ -2,13 +2,14 @@
 
 mod crowds;
 mod programs;
+mod roster;
 mod runner;
 mod signals;
 
 pub(crate) use signals::Signals;
 
 use crate::host::Context;
-use crate::objects::{Life, Status};
+use crate::objects::{Life, Slots, Status};
 use pinwheel_logic::Event;
 use pinwheel_model::types::{behavior, state_machine};
 use pinwheel_model::{Handle, Result};
@@ -20,11 +21,15 @@ pub(crate) struct Behaviors {
     pub runner: Runner,
     /// The owners of the running behaviors that have a collision event, in order.
     pub collision_owners: Vec<Handle>,
+    roster: roster::Roster,
     /// The active behaviors that the pause, if there is one, lets run; in hierarchy order.
     running: Vec<u32>,
+    /// Those of them that have been switched on.
+    ageing: Slots,
     /// Theirs, and for signals those of paused behaviors too.
     listeners: Vec<Listener>,
     crowds: Vec<crowds::Crowd>,
+    places: crowds::Places,
     /// The structure version and the pause that these lists were made for.
     made_for: Option<(u64, bool)>,
 }
@@ -39,23 +44,28 @@ impl Behaviors {
     pub fn refresh(&mut self, context: &mut Context) -> Option<Vec<u32>> {
         let (objects, is_paused) = (&context.state.objects, context.state.clock.is_paused);
         let version = Some((objects.structure_version, is_paused));
-        if std::mem::replace(&mut self.made_for, version) == version {
+        let made_for = std::mem::replace(&mut self.made_for, version);
+        if made_for == version {
             return None;
         }
         let mut disabled = Vec::new();
+        if !self.roster.follow(objects) && made_for.is_some_and(|(_, was_paused)| was_paused == is_paused) {
+            return Some(disabled);
+        }
         self.running.clear();
-        for object in objects.walk().filter(|object| object.record.asset_type.is_behavior()) {
-            let status = objects.statuses[object.index as usize];
-            match !is_paused || object.record.values[behavior::RUN_WHILE_PAUSED].is_on() {
-                true if status.is_active => self.running.push(object.index),
-                true if status.is_on => disabled.push(object.index),
+        for &index in &self.roster.0 {
+            let status = objects.statuses[index as usize];
+            match !is_paused || objects.record(index).values[behavior::RUN_WHILE_PAUSED].is_on() {
+                true if status.is_active => self.running.push(index),
+                true if status.is_on => disabled.push(index),
                 _ => {}
             }
         }
-        let active = is_paused.then(|| Vec::from_iter(objects.walk_active().map(|object| object.index)));
+        let is_active = |index: &u32| objects.statuses[*index as usize].is_active;
+        let active = is_paused.then(|| Vec::from_iter(self.roster.0.iter().copied().filter(is_active)));
         self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
         self.runner.merge_batches(&mut self.listeners);
-        self.crowds = self.runner.crowds(&context.state.objects, &self.listeners);
+        self.crowds = self.runner.crowds(&context.state.objects, &self.listeners, &mut self.places);
         self.listeners.extend(self.runner.listeners(
             context,
             active.as_ref().unwrap_or(&self.running),
@@ -78,7 +88,10 @@ impl Behaviors {
             &enabled,
             |status| status.is_active && status.has_started,
             |status| status.is_on = true,
-        )
+        )?;
+        let statuses = &context.state.objects.statuses;
+        self.ageing = self.running.iter().copied().filter(|&index| statuses[index as usize].is_on).collect();
+        Ok(())
     }
 
     fn disable(&mut self, context: &mut Context, behaviors: &[u32]) -> Result<()> {
@@ -133,10 +146,7 @@ impl Behaviors {
     }
 
     pub fn grow_older(&self, context: &mut Context, ticks: f64) {
-        let objects = &mut context.state.objects;
-        for &index in self.running.iter().filter(|&&index| objects.statuses[index as usize].is_on) {
-            objects.instances[index as usize].age += ticks;
-        }
+        context.state.objects.ages.change_each(&self.ageing, |age| *age += ticks);
     }
 
     fn range_of(&self, event: Event) -> std::ops::Range<usize> {
@@ -172,16 +182,14 @@ impl Behaviors {
     }
 
     fn deliver(&mut self, context: &mut Context, range: std::ops::Range<usize>) -> Result<()> {
-        let one_by_one = |runner: &mut Runner, context: &mut Context, listeners: &[Listener]| {
-            listeners.iter().try_for_each(|listener| runner.run(context, *listener, Status::is_running))
-        };
         let mut next = range.start;
         for crowd in self.crowds.iter_mut().filter(|crowd| range.contains(&crowd.range.start)) {
-            one_by_one(&mut self.runner, context, &self.listeners[next..crowd.range.start])?;
-            self.runner.run_crowd(context, crowd);
+            self.runner.run_each(context, &self.listeners[next..crowd.range.start])?;
             next = crowd.range.end;
+            let members = &self.listeners[crowd.range.clone()];
+            self.runner.run_crowd(context, (crowd, members), &mut self.places)?;
         }
-        one_by_one(&mut self.runner, context, &self.listeners[next..range.end])
+        self.runner.run_each(context, &self.listeners[next..range.end])
     }
 
     /// Does for a snippet what a tick would have done after it.
@@ -202,8 +210,7 @@ impl Behaviors {
             let mut leaving = std::mem::take(&mut objects.doomed);
             leaving.iter().for_each(|&index| objects.statuses[index as usize].life = Life::Leaving);
             if leaving.iter().filter(|&&index| objects.statuses[index as usize].has_started).nth(1).is_some() {
-                let all = objects.walk_from(&objects.top_level, |_| true).map(|object| object.index);
-                leaving = all.filter(|&index| objects.statuses[index as usize].life == Life::Leaving).collect();
+                leaving.sort_by(|&a, &b| objects.hierarchy_order(a, b));
             }
             context.scratch.index.remove(objects, &leaving);
             context.tell_of_objects("destroy", &leaving);

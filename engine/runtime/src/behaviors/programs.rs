@@ -1,6 +1,6 @@
 //! The compiled behaviors. Each is compiled when it is first needed, and again only if an edit touches it.
 
-use pinwheel_logic::{Machine, Probes, Program, compile};
+use pinwheel_logic::{Entry, Lanes, Machine, Probes, Program, compile};
 
 use crate::scripts::{Script, ScriptEngine, edition};
 
@@ -21,6 +21,8 @@ pub(crate) struct Compiled {
     pub program: Program,
     pub machine: Machine,
     pub script: Option<Script>,
+    /// For each event node that has had a crowd, how its instances run together, if they can.
+    pub lanes: Vec<(Entry, Option<Lanes>)>,
 }
 
 impl Programs {
@@ -34,7 +36,8 @@ impl Programs {
         let (script, program) =
             source.is(&script::TYPE).then(|| Script::load(self.script_engine, project, source)).unzip();
         let program = program.unwrap_or_else(|| compile(project, source, &self.probes));
-        self.compiled.push(Compiled { asset: asset.clone(), machine: Machine::new(&program), program, script });
+        let machine = Machine::new(&program);
+        self.compiled.push(Compiled { asset: asset.clone(), machine, program, script, lanes: Vec::new() });
         self.by_asset.insert(asset.clone(), self.compiled.len() - 1);
         Some(self.compiled.len() - 1)
     }

@@ -5,7 +5,7 @@ use crate::host::Context;
 use crate::objects::Status;
 use pinwheel_logic::{Entry, Event, Pulse};
 
-use pinwheel_model::{Error, Handle, Result};
+use pinwheel_model::{Error, Handle, Id, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -32,11 +32,16 @@ impl Runner {
         wanted: impl Fn(Event) -> bool,
     ) -> Vec<Listener> {
         let (live, mut listeners) = (&mut context.state.objects, Vec::new());
+        // Neighbours mostly have the same asset.
+        let mut last = None::<(Id, _)>;
         for &index in objects {
             let record = live.record(index);
-            let compiled =
-                record.asset_type.is_behavior().then(|| self.programs.index_of(context.project, &record.asset_id));
-            let Some(Some(compiled)) = compiled else { continue };
+            if !record.asset_type.is_behavior() {
+                continue;
+            }
+            last.take_if(|(asset, _)| *asset != record.asset_id);
+            let look_up = || (record.asset_id.clone(), self.programs.index_of(context.project, &record.asset_id));
+            let Some(compiled) = last.get_or_insert_with(look_up).1 else { continue };
             let (program, behavior) = (&self.programs.compiled[compiled].program, live.handle(index));
             live.cells
                 .extend(index, program.cells.iter().skip(live.cells[index].len()).map(|cell| cell.initial.clone()));

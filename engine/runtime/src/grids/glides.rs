@@ -142,35 +142,67 @@ impl Glides {
     }
 }
 
-impl Grids {
-    /// Passes on an object as it is to be seen now; after a grid, also its ghosts.
-    #[inline]
-    pub fn show(&self, objects: &Objects, view: ObjectView, visit: &mut dyn FnMut(ObjectView)) {
-        if self.glides.is_empty() { visit(view) } else { self.show_gliding(objects, view, visit) }
+/// The deleted actors of all grids. Their slots may be in use again, so they are numbered on from the last.
+pub(crate) struct Ghosts<'a> {
+    first_id: u32,
+    /// Each with its grid, in the order of those. One that cannot be seen now has no view.
+    all: Vec<(u32, Option<ObjectView<'a>>)>,
+}
+
+impl<'a> Ghosts<'a> {
+    pub fn ids(&self) -> Range<u32> {
+        self.first_id..self.first_id + self.all.len() as u32
     }
 
-    fn show_gliding(&self, objects: &Objects, view: ObjectView, visit: &mut dyn FnMut(ObjectView)) {
-        let (object, depth) = (objects.handle(view.id), view.depth);
-        let of_parent = objects.parents[view.id as usize].and_then(|parent| self.glides.get(&objects.handle(parent)));
-        match of_parent.and_then(|glides| Some((glides, glides.glide_of(object)?))) {
-            Some((glides, glide)) => glides.dress(view, glide).into_iter().for_each(&mut *visit),
-            None => visit(view),
+    /// Those of one grid.
+    pub fn of(&self, grid: u32) -> Range<u32> {
+        let [start, end] = [grid, grid + 1].map(|bound| self.all.partition_point(|(own, _)| *own < bound) as u32);
+        self.first_id + start..self.first_id + end
+    }
+
+    pub fn grid_of(&self, id: u32) -> Option<u32> {
+        Some(self.all.get((id - self.first_id) as usize)?.0)
+    }
+
+    pub fn view(&self, id: u32) -> Option<ObjectView<'a>> {
+        self.all.get((id - self.first_id) as usize)?.1
+    }
+}
+
+impl Grids {
+    /// An object as it is to be seen now.
+    #[inline]
+    pub fn dressed<'a>(&'a self, objects: &Objects, view: ObjectView<'a>) -> Option<ObjectView<'a>> {
+        let parent = objects.parents[view.id as usize].filter(|_| !self.glides.is_empty());
+        let of_parent = parent.and_then(|parent| self.glides.get(&objects.handle(parent)));
+        match of_parent.and_then(|glides| Some((glides, glides.glide_of(objects.handle(view.id))?))) {
+            Some((glides, glide)) => glides.dress(view, glide),
+            None => Some(view),
         }
-        let Some(glides) = self.glides.get(&object) else { return };
-        // Their slots may be in use again, so ghosts are numbered on from the last.
-        let earlier: usize = self.glides.range(..object).map(|(_, glides)| glides.ghosts.len()).sum();
-        for (id, ghost) in ((objects.records.len() + earlier) as u32..).zip(&glides.ghosts) {
-            let view = ObjectView {
-                id,
-                continuity: ghost.continuity,
-                depth: depth + 1,
-                asset_id: &ghost.asset_id,
-                asset_type: &character::TYPE,
-                position: ghost.position,
-                transform: Some(ghost.orientation.transform(1.0)),
-                values: &ghost.values,
-            };
-            glides.dress(view, &ghost.glide).into_iter().for_each(&mut *visit);
+    }
+
+    /// The slots of the actors that are not simply seen where they are.
+    pub fn gliding(&self) -> impl Iterator<Item = u32> {
+        self.glides.values().flat_map(|glides| &glides.glides).map(|(actor, _)| actor.index)
+    }
+
+    pub fn ghosts(&self, objects: &Objects) -> Ghosts<'_> {
+        let (first_id, mut all) = (objects.records.len() as u32, Vec::new());
+        for (grid, glides) in self.glides.iter().filter(|(grid, _)| objects.is_alive(**grid)) {
+            for ghost in &glides.ghosts {
+                let view = ObjectView {
+                    id: first_id + all.len() as u32,
+                    continuity: ghost.continuity,
+                    depth: 0,
+                    asset_id: &ghost.asset_id,
+                    asset_type: &character::TYPE,
+                    position: ghost.position,
+                    transform: Some(ghost.orientation.transform(1.0)),
+                    values: &ghost.values,
+                };
+                all.push((grid.index, glides.dress(view, &ghost.glide)));
+            }
         }
+        Ghosts { first_id, all }
     }
 }

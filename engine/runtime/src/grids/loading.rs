@@ -12,10 +12,9 @@ use rand_pcg::Pcg64Mcg;
 impl Objects {
     /// A grid and the grids beside it.
     pub(super) fn stages(&self, grid: u32) -> Vec<u32> {
-        let siblings = self.parents[grid as usize].map_or(&self.top_level, |parent| &self.record(parent).children);
-        let is_stage =
-            |index: &u32| self.record(*index).asset_type.is(&grid::TYPE) && self.is_alive(self.handle(*index));
-        siblings.iter().copied().filter(is_stage).collect()
+        let mut grids = self.all_of(&grid::TYPE);
+        grids.retain(|&other| self.parents[other as usize] == self.parents[grid as usize]);
+        grids
     }
 
     /// Rules know an object by its id.

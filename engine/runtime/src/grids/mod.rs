@@ -7,6 +7,8 @@ mod report;
 mod settings;
 mod storing;
 
+pub(crate) use glides::Ghosts;
+
 use crate::hash::Digest;
 use crate::host::Context;
 use crate::objects::Objects;
@@ -117,10 +119,8 @@ impl Context<'_> {
     fn active_grids(&mut self) -> Vec<Handle> {
         let (objects, active) = (&self.state.objects, &mut self.scratch.grids.active);
         active.take_if(|(version, _)| *version != objects.structure_version);
-        let find = || {
-            let grids = objects.walk_active().filter(|object| object.record.asset_type.is(&grid::TYPE));
-            (objects.structure_version, grids.map(|grid| objects.handle(grid.index)).collect())
-        };
+        let find =
+            || (objects.structure_version, objects.active_of(&grid::TYPE).map(|it| objects.handle(it)).collect());
         active.get_or_insert_with(find).1.clone()
     }
 

@@ -92,9 +92,8 @@ impl Context<'_> {
         let objects = &mut self.state.objects;
         let is_sent = objects.parents[slot as usize] != Some(home);
         if is_sent {
-            let left = objects.parents[slot as usize].replace(home);
-            objects.siblings_mut(left).retain(|sibling| *sibling != slot);
-            objects.siblings_mut(Some(home)).push(slot);
+            objects.detach(&[slot]);
+            objects.attach(slot, Some(home));
             objects.spread_activity(slot);
         }
         if is_sent || old.is_none_or(|old| old.square != actor.square) {

@@ -10,10 +10,7 @@ impl Context<'_> {
     pub fn camera(&self) -> Option<u32> {
         let objects = &self.state.objects;
         let known = self.scratch.camera.get().filter(|(version, _)| *version == objects.structure_version);
-        let known = known.unwrap_or_else(|| {
-            let first = objects.walk_active().find(|object| object.record.asset_type.is(&camera::TYPE));
-            (objects.structure_version, first.map(|camera| camera.index))
-        });
+        let known = known.unwrap_or_else(|| (objects.structure_version, objects.active_of(&camera::TYPE).next()));
         self.scratch.camera.set(Some(known));
         known.1
     }

@@ -16,7 +16,7 @@ impl Game for Context<'_> {
     }
 
     fn age(&self, behavior: Handle) -> f64 {
-        self.state.objects.instances[behavior.index as usize].age
+        self.state.objects.ages[behavior.index as usize]
     }
 
     fn is_paused(&self) -> bool {

@@ -30,6 +30,9 @@ pub(crate) struct Scratch {
     pub happenings: Option<Vec<crate::Happening>>,
     pub breakpoint_hit: Option<pinwheel_model::BreakpointHit>,
     pub digests: std::cell::RefCell<crate::hash::Digests>,
+    pub last_frame: Option<crate::picture::LastFrame>,
+    /// The document as a run has it, without any running object.
+    pub empty_stage: Option<Project>,
     pub actions: Vec<Action>,
     pub templates: Templates,
     pub index: Index,
@@ -56,7 +59,7 @@ impl Scratch {
     /// For when the project or the scene has changed.
     pub fn start_over(&mut self, project: &Project) {
         (self.actions, self.templates, self.index) = (project.actions(), Templates::default(), Index::default());
-        self.clips = Clips::default();
+        (self.clips, self.last_frame, self.empty_stage) = (Clips::default(), None, None);
         self.grids = crate::grids::GridCache::new(project);
         self.shared_version += 1;
         self.scripts.start_over();

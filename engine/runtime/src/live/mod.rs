@@ -3,6 +3,7 @@
 //! An edit applies to a copy of the document that holds the running objects, with all the checks that any edit gets.
 //! The world then takes over whatever differs in that copy.
 
+mod excerpt;
 mod state;
 mod sync;
 mod watch;
@@ -11,6 +12,7 @@ pub(crate) use watch::Watch;
 
 use crate::World;
 use crate::input::{Input, InputKind, LoggedInput};
+use excerpt::Excerpt;
 use pinwheel_catalog::NODES;
 use pinwheel_model::{Code, Edit, Error, Project, Result, json_text, parse_json};
 use serde::{Deserialize, Serialize};
@@ -72,7 +74,9 @@ impl World {
     /// Answers what was applied, and the inverse of `edit` alone. On an error nothing has changed.
     pub fn edit(&mut self, first: Option<LiveEdit>, edit: Edit) -> Result<(LiveEdit, LiveEdit)> {
         let scene = self.state.scene.clone();
-        self.change(|draft| {
+        let edits = first.iter().map(|first| &first.running).chain([&edit]).collect();
+        let excerpt = first.iter().all(|first| first.lasting.is_empty()).then(|| self.excerpt(edits)).flatten();
+        self.change(excerpt, |draft| {
             let first = first.filter(|first| draft.apply(first).is_ok()).unwrap_or_else(LiveEdit::nothing);
             let edit = LiveEdit { lasting: draft.running.lasting_part(&scene, &edit), running: edit };
             let inverse = draft.apply(&edit)?;
@@ -82,7 +86,8 @@ impl World {
 
     /// Applies an inverse that an earlier call gave, and answers its own.
     pub fn apply(&mut self, edit: LiveEdit) -> Result<LiveEdit> {
-        Ok(self.change(|draft| draft.apply(&edit).map(|inverse| (edit, inverse)))?.1)
+        let excerpt = edit.lasting.is_empty().then(|| self.excerpt(vec![&edit.running])).flatten();
+        Ok(self.change(excerpt, |draft| draft.apply(&edit).map(|inverse| (edit, inverse)))?.1)
     }
 
     pub(crate) fn replay_edit(&mut self, json: &str) -> Result<()> {
@@ -94,11 +99,17 @@ impl World {
 
     fn change(
         &mut self,
+        excerpt: Option<(Excerpt, Project)>,
         apply: impl FnOnce(&mut Draft) -> Result<(LiveEdit, LiveEdit)>,
     ) -> Result<(LiveEdit, LiveEdit)> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        let mut draft =
-            Draft { running: self.project.during_run(self.run_state()), lasting: Project::clone(&self.project) };
+        let (excerpt, copy) = excerpt.unzip();
+        let mut draft = match copy {
+            Some(copy) => Draft { lasting: copy.clone(), running: copy },
+            None => {
+                Draft { running: self.project.during_run(self.run_state()), lasting: Project::clone(&self.project) }
+            }
+        };
         let (applied, inverse) = apply(&mut draft)?;
         if [&self.state.scene, &self.state.first_scene].iter().any(|scene| draft.lasting.asset(scene).is_none()) {
             return Err(Error::new(Code::EditRefused, "The game needs this scene.").hint("Stop it first."));
@@ -108,7 +119,11 @@ impl World {
             tick: self.state.tick,
             input: Input { player: 0, kind: InputKind::Edit(json.into()) },
         });
-        self.take_over(&draft.running, draft.lasting).inspect_err(|error| self.failure = Some(error.clone()))?;
+        let outcome = match excerpt {
+            Some(excerpt) => self.take_over_excerpt(&draft.running, excerpt),
+            None => self.take_over(&draft.running, draft.lasting),
+        };
+        outcome.inspect_err(|error| self.failure = Some(error.clone()))?;
         Ok((applied, inverse))
     }
 }

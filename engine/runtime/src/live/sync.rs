@@ -7,14 +7,13 @@ use crate::scripts::edition;
 use crate::shared::Shared;
 use pinwheel_logic::Cell;
 use pinwheel_model::types::{joint, placeable, scene, variables};
-use pinwheel_model::{Asset, Handle, Id, Object, Project, ResolvedScene, Result, Value, Variable};
+use pinwheel_model::{Asset, Handle, Id, Object, Project, ResolvedObject, ResolvedScene, Result, Value, Variable};
 use std::{collections::BTreeMap, sync::Arc};
 
 impl World {
     pub(super) fn take_over(&mut self, after: &Project, document: Project) -> Result<()> {
         let old = std::mem::replace(&mut self.project, Arc::new(document));
-        self.state.was_edited = true;
-        self.state.grids.forget_last_turns();
+        self.note_edit();
         self.follow_programs(&old);
         self.state.lasting.checkpoints.follow_edit(&old, &self.project);
         if edition(&old) != edition(&self.project) {
@@ -23,7 +22,7 @@ impl World {
         }
         let (_, mut context) = self.split();
         let handles = context.follow_objects(after)?;
-        context.follow_variables(after, &handles);
+        context.follow_variables(after, &handles, &handles);
         let gravity = |project: &Project| {
             project.asset(&context.state.scene).map(|scene| placeable::pair(&scene.values(), scene::GRAVITY))
         };
@@ -31,10 +30,13 @@ impl World {
             context.state.physics.set_gravity(gravity);
         }
         context.scratch.start_over(context.project);
-        context.follow_animations(&old);
-        context.physics();
-        self.state.follow_sources();
+        context.settle_after_edit(&old);
         Ok(())
+    }
+
+    pub(super) fn note_edit(&mut self) {
+        self.state.was_edited = true;
+        self.state.grids.forget_last_turns();
     }
 
     /// Compiles anew what the edit touched, and carries each instance's cells over by their keys.
@@ -74,6 +76,12 @@ impl World {
 }
 
 impl Context<'_> {
+    pub(super) fn settle_after_edit(&mut self, old: &Project) {
+        self.follow_animations(old);
+        self.physics();
+        self.state.follow_sources();
+    }
+
     /// Answers the objects that there are now. Those that the edit removed get their farewell with the next tick.
     fn follow_objects(&mut self, after: &Project) -> Result<BTreeMap<Id, Handle>> {
         let objects = &mut self.state.objects;
@@ -97,33 +105,30 @@ impl Context<'_> {
             objects.doomed.push(index);
             objects.note_alteration(index, false);
         }
-        let is_doomed = |index: &u32| objects.statuses[*index as usize].life == Life::Doomed;
-        objects.top_level.retain(is_doomed);
-        objects.records.iter_mut().flatten().for_each(|record| record.children.retain(is_doomed));
+        objects.detach(&indices);
         for (object, &index) in resolved.objects.iter().zip(&indices) {
-            let parent = object.parent.map(|parent| indices[parent]);
-            objects.parents[index as usize] = parent;
-            objects.siblings_mut(parent).push(index);
+            objects.attach(index, object.parent.map(|parent| indices[parent]));
             objects.record_mut(index).name = object.name.clone();
             objects.teleport(index, object.position.xyz());
         }
-        objects.top_level.clone().into_iter().for_each(|root| objects.spread_activity(root));
+        (0..objects.top_level.len()).for_each(|root| objects.spread_activity(objects.top_level[root]));
 
         let ids = resolved.objects.iter().map(|object| object.id.clone());
         let handles = BTreeMap::from_iter(ids.zip(indices.into_iter().map(|index| objects.handle(index))));
-        for object in &resolved.objects {
-            let (handle, mut values) = (handles[&object.id], live_values(object, &|id| handles.get(id).copied()));
-            // The copy cannot name what is gone, and a joint that names nothing would hold on to the world.
-            if let Some(lost) =
-                self.lost_connection(handle).filter(|_| !matches!(values[joint::CONNECTED], Value::Live(_)))
-            {
-                Arc::make_mut(&mut values)[joint::CONNECTED] = Value::Live(lost);
-            }
-            (0..object.asset_type.schema.0.len()).for_each(|slot| self.set_slot(handle, slot, values[slot].clone()));
-            // Objects that follow their asset go on sharing its values.
-            self.state.objects.record_mut(handle.index).values = values;
-        }
+        resolved.objects.iter().for_each(|object| self.follow_values(object, &handles));
         Ok(handles)
+    }
+
+    pub(super) fn follow_values(&mut self, object: &ResolvedObject, handles: &BTreeMap<Id, Handle>) {
+        let (handle, mut values) = (handles[&object.id], live_values(object, &|id| handles.get(id).copied()));
+        // The copy cannot name what is gone, and a joint that names nothing would hold on to the world.
+        if let Some(lost) = self.lost_connection(handle).filter(|_| !matches!(values[joint::CONNECTED], Value::Live(_)))
+        {
+            Arc::make_mut(&mut values)[joint::CONNECTED] = Value::Live(lost);
+        }
+        (0..object.asset_type.schema.0.len()).for_each(|slot| self.set_slot(handle, slot, values[slot].clone()));
+        // Objects that follow their asset go on sharing its values.
+        self.state.objects.record_mut(handle.index).values = values;
     }
 
     /// The destroyed object that a joint, not yet switched off, is connected to.
@@ -134,7 +139,12 @@ impl Context<'_> {
         (record.values[placeable::ENABLED_SLOT].is_on() && !objects.is_alive(connected)).then_some(connected)
     }
 
-    fn follow_variables(&mut self, after: &Project, handles: &BTreeMap<Id, Handle>) {
+    pub(super) fn follow_variables(
+        &mut self,
+        after: &Project,
+        subjects: &BTreeMap<Id, Handle>,
+        handles: &BTreeMap<Id, Handle>,
+    ) {
         let (project, state) = (self.project, &mut *self.state);
         let shown = |asset: &Asset, object: Option<&Object>, variable: &Variable| {
             brought_to_life(&after.variable_value(asset, object, variable), &|id| handles.get(id).copied())
@@ -143,7 +153,7 @@ impl Context<'_> {
             Some(_) => variable.conform(project, &value),
             None => variable.kind.coerce(&value),
         };
-        for (id, handle) in handles {
+        for (id, handle) in subjects {
             let asset = project.asset(&state.objects.record(handle.index).asset_id);
             let Some(asset) = asset.filter(|asset| !asset.variables.is_empty()) else { continue };
             let (object, cells) = (after.object(id), &mut state.objects.cells);

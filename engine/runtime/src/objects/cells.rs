@@ -1,3 +1,4 @@
+use super::Column;
 use pinwheel_model::Value;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut, Range};
@@ -7,8 +8,10 @@ use std::ops::{Index, IndexMut, Range};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Cells {
     values: Vec<Value>,
-    spans: Vec<Range<usize>>,
+    pub(super) spans: Column<Range<usize>>,
     unused: usize,
+    #[serde(skip)]
+    layout_version: u64,
 }
 
 impl Cells {
@@ -16,7 +19,26 @@ impl Cells {
         self.spans.push(0..0);
     }
 
+    /// Changes whenever the cells of any slot may have moved.
+    pub fn layout_version(&self) -> u64 {
+        self.layout_version
+    }
+
+    /// Where a slot's cells are among [`Self::all`].
+    pub fn start_of(&self, slot: u32) -> usize {
+        self.spans[slot as usize].start
+    }
+
+    pub fn all(&self) -> &[Value] {
+        &self.values
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Value] {
+        &mut self.values
+    }
+
     pub fn replace(&mut self, slot: u32, values: impl IntoIterator<Item = Value>) {
+        self.layout_version += 1;
         self[slot].fill(Value::Null);
         let start = self.values.len();
         self.values.extend(values);
@@ -36,10 +58,12 @@ impl Cells {
 
     fn compact(&mut self) {
         let mut old = std::mem::take(&mut self.values);
-        for span in self.spans.iter_mut().filter(|span| span.start < span.end) {
-            let start = self.values.len();
-            self.values.extend(old[span.clone()].iter_mut().map(std::mem::take));
-            *span = start..self.values.len();
+        for slot in 0..self.spans.len() {
+            let (span, start) = (self.spans[slot].clone(), self.values.len());
+            if !span.is_empty() {
+                self.values.extend(old[span].iter_mut().map(std::mem::take));
+                self.spans[slot] = start..self.values.len();
+            }
         }
         self.unused = 0;
     }

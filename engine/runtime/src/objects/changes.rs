@@ -1,13 +1,13 @@
 //! What has happened to colliders, rigidbodies and joints, so that physics never has to search the scene for it.
 
-use super::Objects;
+use super::{Column, Objects};
 use pinwheel_model::types::{collider, joint, rigidbody};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Changes {
-    pub(super) marks: Vec<Mark>,
+    pub(super) marks: Column<Mark>,
     moved: Vec<u32>,
     /// Each with whether one of its own properties changed.
     altered: BTreeMap<u32, bool>,
@@ -28,11 +28,15 @@ impl Objects {
         [&collider::TYPE, &rigidbody::TYPE, &joint::TYPE].into_iter().any(|part| asset_type.is(part))
     }
 
+    /// Whether there may be a part at or below an object.
+    pub fn bears_parts(&self, index: u32) -> bool {
+        self.changes.marks[index as usize] != Mark::Bare
+    }
+
     #[inline]
     pub fn note_move(&mut self, index: u32) {
-        let mark = &mut self.changes.marks[index as usize];
-        if *mark == Mark::Still {
-            *mark = Mark::Moved;
+        if self.changes.marks[index as usize] == Mark::Still {
+            self.changes.marks[index as usize] = Mark::Moved;
             self.changes.moved.push(index);
         }
     }
@@ -74,7 +78,7 @@ impl Objects {
         found.push(root);
         while let Some(&index) = found.get(next) {
             let children = self.records[index as usize].iter().flat_map(|record| &record.children);
-            found.extend(children.filter(|&&child| self.changes.marks[child as usize] != Mark::Bare));
+            found.extend(children.filter(|&&child| self.bears_parts(child)));
             next += 1;
         }
     }

@@ -1,6 +1,6 @@
 //! Finding objects by name, asset or tag without walking the tree.
 
-use super::{Objects, Record};
+use super::{Life, Objects, Record, Slots};
 use pinwheel_logic::Lookup;
 use pinwheel_model::Handle;
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,9 +42,11 @@ impl Index {
         });
         let Some(bucket) = table.get_mut(key) else { return Arc::default() };
         if std::mem::take(&mut bucket.is_out_of_order) {
-            let members = BTreeSet::from_iter(bucket.handles.iter().copied());
-            let in_order = objects.walk().map(|object| objects.handle(object.index));
-            bucket.handles = Arc::new(in_order.filter(|object| members.contains(object)).collect());
+            let handles = Arc::make_mut(&mut bucket.handles);
+            handles.retain(|&object| {
+                objects.handle(object.index) == object && objects.statuses[object.index as usize].life == Life::Alive
+            });
+            handles.sort_by(|a, b| objects.hierarchy_order(a.index, b.index));
         }
         bucket.handles.clone()
     }
@@ -57,11 +59,14 @@ impl Index {
     }
 
     pub fn remove(&mut self, objects: &Objects, leaving: &[u32]) {
-        let gone = BTreeSet::from_iter(leaving);
+        let gone = Slots::from_iter(leaving.iter().copied());
         for (by, table) in &mut self.0 {
             for key in BTreeSet::from_iter(leaving.iter().flat_map(|&index| keys(*by, objects.record(index)))) {
                 let Some(bucket) = table.get_mut(key) else { continue };
-                Arc::make_mut(&mut bucket.handles).retain(|object| !gone.contains(&object.index));
+                Arc::make_mut(&mut bucket.handles).retain(|object| !gone.contains(object.index));
+                if bucket.handles.is_empty() {
+                    table.remove(key);
+                }
             }
         }
     }

@@ -2,44 +2,55 @@
 
 mod cells;
 mod changes;
+mod column;
+mod hierarchy;
 mod index;
+mod slots;
 mod sources;
 mod template;
 
+pub(crate) use column::{Paged, Reader};
 pub(crate) use index::Index;
+pub(crate) use slots::Slots;
 pub(crate) use template::Templates;
 
 use cells::Cells;
+use column::Column;
 use pinwheel_geometry::{DVec2, DVec3, Pose, Transform, wrap_degrees};
+use pinwheel_logic::bounded_coordinate;
 use pinwheel_model::types::{behavior, particles, placeable};
 use pinwheel_model::{AssetType, Code, Error, Handle, Id, MAX_COORDINATE, ResolvedObject, Result, Slot, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const MAX_OBJECTS: usize = 1_000_000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Objects {
-    pub statuses: Vec<Status>,
-    pub positions: Vec<DVec3>,
-    pub transforms: Vec<Option<Transform>>,
-    pub parents: Vec<Option<u32>>,
+    pub statuses: Column<Status>,
+    pub positions: Column<DVec3>,
+    pub transforms: Column<Option<Transform>>,
+    pub parents: Column<Option<u32>>,
+    /// Of a behavior: the ticks of game time for which it has run.
+    pub ages: Column<f64>,
     /// Empty for all but behaviors.
-    pub instances: Vec<Instance>,
+    pub instances: Column<Instance>,
     pub cells: Cells,
     /// Counts the spawns and teleports in each slot.
-    pub cuts: Vec<u32>,
-    pub records: Vec<Option<Record>>,
+    pub cuts: Column<u32>,
+    pub records: Column<Option<Record>>,
     /// Each particle source, with its emitter while it is active.
     pub sources: BTreeMap<u32, Option<pinwheel_draw::Emitter>>,
-    pub top_level: Vec<u32>,
+    pub top_level: Column<u32>,
     pub free: Vec<u32>,
     /// Destroyed, and waiting for the end of the tick.
     pub doomed: Vec<u32>,
     /// Changes with the tree and with what is enabled, so that systems know when to look at it again.
     pub structure_version: u64,
     changes: changes::Changes,
+    #[serde(skip)]
+    hierarchy: hierarchy::Hierarchy,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -74,8 +85,6 @@ pub(crate) enum Life {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Instance {
-    /// The ticks of game time for which it has run.
-    pub age: f64,
     /// By local state machine.
     pub states: BTreeMap<Id, Id>,
 }
@@ -125,7 +134,32 @@ pub(crate) struct Visit<'a> {
     pub record: &'a Record,
 }
 
+/// Both lists of [`Objects::columns`] come from here, so that they cannot differ.
+macro_rules! columns {
+    ($objects:ident, $($borrow:tt)+) => {[
+        $($borrow)+ $objects.statuses,
+        $($borrow)+ $objects.positions,
+        $($borrow)+ $objects.transforms,
+        $($borrow)+ $objects.parents,
+        $($borrow)+ $objects.ages,
+        $($borrow)+ $objects.instances,
+        $($borrow)+ $objects.cells.spans,
+        $($borrow)+ $objects.cuts,
+        $($borrow)+ $objects.records,
+        $($borrow)+ $objects.top_level,
+        $($borrow)+ $objects.changes.marks,
+    ]};
+}
+
 impl Objects {
+    pub fn columns(&self) -> [&dyn Paged; 11] {
+        columns!(self, &)
+    }
+
+    pub fn columns_mut(&mut self) -> [&mut dyn Paged; 11] {
+        columns!(self, &mut)
+    }
+
     pub fn handle(&self, index: u32) -> Handle {
         Handle { index, generation: self.statuses[index as usize].generation }
     }
@@ -212,13 +246,12 @@ impl Objects {
         let slot = index as usize;
         self.positions[slot] = bounded(position, DVec3::ZERO);
         self.transforms[slot] = record.asset_type.transform(&record.values);
-        self.parents[slot] = parent;
         self.cuts[slot] = self.cuts[slot].wrapping_add(1);
         self.sources.extend(record.asset_type.is(&particles::TYPE).then_some((index, None)));
         self.records[slot] = Some(record);
+        self.attach(index, parent);
         self.statuses[slot].life = Life::Alive;
         self.statuses[slot].is_active = self.deserves_activity(index);
-        self.siblings_mut(parent).push(index);
         self.changes.marks[slot] = Default::default();
         self.note_alteration(index, false);
         self.structure_version += 1;
@@ -233,6 +266,7 @@ impl Objects {
         self.positions.push(DVec3::ZERO);
         self.transforms.push(None);
         self.parents.push(None);
+        self.ages.push(0.0);
         self.instances.push(Instance::default());
         self.cells.add_slot();
         self.cuts.push(0);
@@ -255,45 +289,30 @@ impl Objects {
 
     /// Frees the objects that are leaving, and whatever their farewells put below them.
     pub fn remove(&mut self, leaving: &[u32]) {
-        let (mut pending, mut bereaved) = (leaving.to_vec(), BTreeSet::new());
+        let (mut pending, first_freed) = (leaving.to_vec(), self.free.len());
         while let Some(index) = pending.pop() {
             if self.records[index as usize].is_some() {
                 self.note_alteration(index, false);
             }
             let Some(record) = self.records[index as usize].take() else { continue };
             pending.extend(record.children);
-            bereaved.insert(self.parents[index as usize]);
             let generation = self.statuses[index as usize].generation.wrapping_add(1);
             self.statuses[index as usize] = Status { generation, ..Status::default() };
-            self.instances[index as usize] = Instance::default();
+            (self.ages[index as usize], self.instances[index as usize]) = Default::default();
             self.cells.replace(index, []);
             self.sources.remove(&index);
             self.free.push(index);
         }
-        let is_kept = |index: &u32| self.statuses[*index as usize].life != Life::Free;
-        self.doomed.retain(is_kept);
-        for parent in bereaved {
-            match parent {
-                None => self.top_level.retain(is_kept),
-                Some(parent) => {
-                    self.records[parent as usize].iter_mut().for_each(|record| record.children.retain(is_kept))
-                }
-            }
-        }
+        self.doomed.retain(|index| self.statuses[*index as usize].life != Life::Free);
+        let freed = self.free[first_freed..].to_vec();
+        self.detach(&freed);
         self.structure_version += 1;
     }
 
     /// Leaves the slots to be used again from the lowest up.
     pub fn clear(&mut self) {
-        self.remove(&self.top_level.clone());
+        self.remove(&self.top_level.to_vec());
         self.free.sort_unstable_by(|a, b| b.cmp(a));
-    }
-
-    pub fn siblings_mut(&mut self, parent: Option<u32>) -> &mut Vec<u32> {
-        match parent {
-            Some(parent) => &mut self.record_mut(parent).children,
-            None => &mut self.top_level,
-        }
     }
 
     #[inline]
@@ -318,10 +337,11 @@ impl Objects {
     #[inline]
     pub fn teleport(&mut self, index: u32, position: DVec3) {
         const LONGEST_GLIDE: f64 = 64.0;
-        let (old, cuts) = (self.positions[index as usize], &mut self.cuts[index as usize]);
+        let old = self.positions[index as usize];
         let new = bounded(position, old);
-        *cuts =
-            cuts.wrapping_add((new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE).into());
+        if new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE {
+            self.cuts[index as usize] = self.cuts[index as usize].wrapping_add(1);
+        }
         self.positions[index as usize] = new;
         self.note_move(index);
     }
@@ -335,9 +355,8 @@ impl Objects {
 
     /// It goes last among its new siblings.
     pub fn reparent(&mut self, index: u32, parent: Option<u32>) {
-        let old = std::mem::replace(&mut self.parents[index as usize], parent);
-        self.siblings_mut(old).retain(|sibling| *sibling != index);
-        self.siblings_mut(parent).push(index);
+        self.detach(&[index]);
+        self.attach(index, parent);
         for below in self.subtree(index) {
             self.cuts[below as usize] = self.cuts[below as usize].wrapping_add(1);
         }
@@ -415,12 +434,10 @@ pub(crate) fn live_values(object: &ResolvedObject, find: &dyn Fn(&str) -> Option
     }
 }
 
-/// NaN and infinity never reach a position: such an axis keeps what it had.
 #[inline]
 fn bounded(position: DVec3, previous: DVec3) -> DVec3 {
     if position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() {
         return position;
     }
-    DVec3::select(position.is_finite_mask(), position, previous)
-        .clamp(DVec3::splat(-MAX_COORDINATE), DVec3::splat(MAX_COORDINATE))
+    DVec3::from_array(std::array::from_fn(|axis| bounded_coordinate(position[axis], previous[axis])))
 }

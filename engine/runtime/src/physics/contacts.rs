@@ -27,6 +27,9 @@ struct Listener {
     found: Vec<Collision>,
     /// Enter, stay and exit.
     events: [Vec<Collision>; 3],
+    /// Its own, until any part comes, goes or changes.
+    #[serde(skip)]
+    colliders: Option<Vec<u32>>,
 }
 
 fn pair(collision: &Collision) -> (Handle, Handle) {
@@ -38,6 +41,10 @@ fn is_among(sorted: &[Collision], wanted: (Handle, Handle)) -> bool {
 }
 
 impl Contacts {
+    pub fn forget_colliders(&mut self) {
+        self.0.values_mut().for_each(|listener| listener.colliders = None);
+    }
+
     pub fn forget_events(&mut self) {
         self.0.values_mut().flat_map(|listener| &mut listener.events).for_each(Vec::clear);
     }
@@ -77,8 +84,8 @@ impl Physics {
 
     pub(super) fn gather_solver_contacts(&mut self, objects: &Objects) {
         let mut contacts = std::mem::take(&mut self.contacts);
-        for (&owner, Listener { touching, found, .. }) in &mut contacts.0 {
-            for key in self.colliders_of(objects, owner) {
+        for (&owner, Listener { touching, found, colliders, .. }) in &mut contacts.0 {
+            for &key in colliders.get_or_insert_with(|| self.colliders_of(objects, owner)).iter() {
                 found.extend(self.solver_contacts(key, touching));
             }
         }
@@ -88,7 +95,7 @@ impl Physics {
     pub(super) fn finish_contacts(&mut self, objects: &Objects, has_stepped: bool) {
         let mut contacts = std::mem::take(&mut self.contacts);
         for (&owner, listener) in &mut contacts.0 {
-            for key in self.colliders_of(objects, owner) {
+            for &key in listener.colliders.get_or_insert_with(|| self.colliders_of(objects, owner)).iter() {
                 listener.found.extend(self.exact_contacts(objects, key, false));
             }
             let lasting = listener.touching.iter().filter(|collision| !has_stepped && self.is_solved(pair(collision)));

@@ -2,8 +2,8 @@
 
 use super::pose_of;
 use crate::World;
-use pinwheel_draw::DrawList;
 use pinwheel_draw::sketch::{CONTACT_COLOR, RAY_COLOR, Sketch};
+use pinwheel_draw::{Camera, Item};
 use pinwheel_geometry::{Figure, Pose};
 use pinwheel_logic::{Ray, Touch};
 
@@ -36,19 +36,10 @@ impl World {
         self.scratch.casts = is_shown.then(|| self.scratch.casts.take().unwrap_or_default());
     }
 
-    /// What the camera sees.
-    pub fn picture(&mut self) -> DrawList {
-        let mut list = DrawList::of(self);
-        if !self.scratch.sketched.is_empty() {
-            list.sketch(|sketch| {
-                (0..)
-                    .zip(&self.scratch.sketched)
-                    .for_each(|(number, (points, color))| sketch.of(number).line(*color, points.clone()))
-            });
-        }
-        let Some(casts) = self.scratch.casts.as_ref().filter(|_| self.failure.is_none()) else { return list };
+    pub(crate) fn sketch_physics(&mut self, camera: Camera) -> Vec<Item> {
+        let Some(casts) = self.scratch.casts.as_ref().filter(|_| self.failure.is_none()) else { return Vec::new() };
         let (physics, objects) = (&mut self.state.physics, &self.state.objects);
-        list.sketch(|sketch| {
+        camera.sketch(|sketch| {
             let (keys, mut visible) = (Vec::from_iter(physics.colliders.keys().copied()), Vec::new());
             for key in keys {
                 let drawn = sketch.lines.len();
@@ -71,7 +62,6 @@ impl World {
                     }
                 }
             }
-        });
-        list
+        })
     }
 }

@@ -49,6 +49,7 @@ impl Physics {
         mut altered: BTreeMap<u32, bool>,
         warnings: &mut Vec<Error>,
     ) {
+        self.contacts.forget_colliders();
         let mut owners = self.owners_concerned(objects, &altered, warnings);
         let mut below = Vec::new();
         for (&owner, &has_new_values) in &owners {

@@ -91,7 +91,7 @@ impl Context<'_> {
             return self.scratch.dt;
         }
         let objects = &mut self.state.objects;
-        let age = objects.instances[this.index as usize].age;
+        let age = objects.ages[this.index as usize];
         let updated = std::mem::replace(&mut objects.cells[this.index][declared + UPDATED_CELL], age.into());
         // A live edit may have given it its tick rate long after its start.
         let first = (age - outline.interval as f64 * self.scratch.dt / TICK_SECONDS).max(0.0);

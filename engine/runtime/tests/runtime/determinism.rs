@@ -56,13 +56,19 @@ fn a_restored_world_and_a_replayed_log_repeat_the_run() {
 /// A traced graph runs one instance at a time, and an untraced one in crowds where it can.
 #[test]
 fn instances_that_run_together_end_as_if_each_had_run_alone() {
-    const GRAPHS: [&str; 3] = [
+    const GRAPHS: [&str; 7] = [
         "var n:0; up = on_update; v = variables picks:n sets:n; at = get_position; f = formula formula:sin(n*40+x)*9; m = move; b = branch; c = compare;
          v.$n > f.$n; at.worldX > f.$x; f.result > v.$n; up > v; v > b; v.$n > c.a; c.result > b.condition; back = move dy:1;
          b.true > m; b.false > back; f.result > m.dx; same = formula formula:y; at.y > same.$y; same.result > back.dx; m > back",
         "var n:0; up = on_update; s = sequence; b = branch; c = compare b:40; at = get_position; v = variables picks:n sets:n; a = add b:1; m = move;
          up > s; s.then1 > b; at.x > c.a; c.result > b.condition; b.true > v; v.$n > a.a; a.result > v.$n; s.then2 > m; a.result > m.dx",
         "up = on_update; at = get_position; m = move scale:-0.01; at.worldX > m.dx; at.worldY > m.dy; up > m",
+        "up = on_update; at = get_position; m = move; f = formula formula:x^41; at.x > f.$x; f.result > m.dx; at.x > m.dy; up > m",
+        "var n:0; up = on_update; v = variables picks:other,n sets:n; at = get_position; m = move dx:2; v.$other > at.target;
+         up > m; m > v; at.x > v.$n",
+        "var n:0; up = on_update; v = variables picks:other,n sets:n; at = get_position; m = move dx:2; v.$other > at.target;
+         up > m; m > v; at.worldX > v.$n",
+        "up = on_update; v = variables picks:other; at = get_position; m = move scale:0.01; v.$other > at.target; at.x > m.dx; up > m",
     ];
     for (source, layout) in
         GRAPHS.iter().flat_map(|source| ["apart", "shared", "nested", "bodies"].map(|layout| (source, layout)))
@@ -73,7 +79,8 @@ fn instances_that_run_together_end_as_if_each_had_run_alone() {
             None,
             "t = on_timer interval:0.1; o = object_by_name name:Box; d = destroy; o.object > d.target; t > d",
         );
-        let (logic, mut last) = (game.behavior("Crowd", source), None);
+        let logic = game.behavior("Crowd", &format!(r#"var other:{{"$object":""}}; {source}"#));
+        let (mut last, mut placed) = (None, Vec::new());
         for index in 0..70 {
             let (parent, at) = (
                 last.clone().filter(|_| layout == "nested" && index % 3 > 0),
@@ -84,8 +91,14 @@ fn instances_that_run_together_end_as_if_each_had_run_alone() {
                 None if layout == "bodies" => add_box(&mut game, "Box", None, at, &[], &[]),
                 None => game.object(&sprite::TYPE, "Box", parent.as_ref(), at, &[]),
             };
-            game.place(&logic, Some(&owner), [0.0; 2]);
+            let instance = game.place(&logic, Some(&owner).filter(|_| index != 9), [0.0; 2]);
+            placed.push([instance, owner.clone()]);
             last = Some(owner);
+        }
+        // Most look at a later one's owner. From the second group on, some look at an earlier one or below it.
+        for (index, [instance, _]) in placed.iter().enumerate() {
+            let other = if index > 65 { &placed[index - 1][index % 2] } else { &placed[(index + index % 4) % 70][1] };
+            game.set(instance, &[("other", Value::object(Some(other)))]);
         }
         let project = Arc::new(game.project);
         let [mut together, mut alone] = [(); 2].map(|()| World::new(project.clone(), None, 0).unwrap());

@@ -251,3 +251,48 @@ fn a_call_works_again_once_its_behavior_is_mended() {
     world.apply(inverse).unwrap();
     assert_eq!(heard(&mut world, 1), "hi");
 }
+
+/// With the project's name in it, an edit applies to a copy of the whole scene.
+#[test]
+fn an_edit_of_single_objects_leaves_the_run_as_one_that_goes_through_the_whole_scene() {
+    let mut game = crate::physics::with_floor(&[]);
+    let boxes = [0.0, 20.0, 50.0].map(|x| crate::physics::add_box(&mut game, "Box", None, [x, x * -4.0], &[], &[]));
+    let prey = game.object(&sprite::TYPE, "Prey", None, [0.0; 2], &[]);
+    let hunt = r#"var aim:{"$object":""} n:0; t = on_timer interval:0.1; d = destroy; v = variables picks:aim; v.$aim > d.target; t > d"#;
+    let (hunter, watcher) = (script(&mut game, None, hunt), script(&mut game, None, r#"var aim:{"$object":""} n:0"#));
+    game.set(&hunter, &[("aim", Value::object(Some(&prey)))]);
+    game.set(&watcher, &[("aim", Value::object(Some(&boxes[0])))]);
+    let shared = game.asset(&variables::TYPE, "Game", &[]);
+    game.apply(Edit::declare(&shared, [Variable::new("pick", ValueKind::Object), Variable::holding("score", 0)]));
+    let (scene, kit) = (game.holder.clone(), game.asset(&container::TYPE, "Kit", &[]));
+    game.holder = kit.clone();
+    let inner = crate::physics::add_box(&mut game, "Inner", None, [0.0; 2], &[], &[]);
+    script(&mut game, Some(&inner), "var n:2; up = on_update; m = move dx:1; up > m");
+    let add = |id: &str, parent: Option<&Id>| {
+        Edit::AddObject(NewObject { parent_id: parent.cloned(), ..NewObject::new(&scene, &id.into(), &kit) })
+    };
+    let project = std::sync::Arc::new(game.project);
+    let [mut narrow, mut whole] = [(); 2].map(|()| World::new(project.clone(), None, 0).unwrap());
+    for edit in [
+        Edit::set(&watcher, "n", 4),
+        Edit::batch([add("one", None), Edit::move_to(&"one".into(), [300.0, 0.0].into())]),
+        add("two", Some(&boxes[0])),
+        add("three", Some(&prey)),
+        Edit::batch([Edit::move_to(&boxes[2], [-90.0, 0.0].into()), Edit::move_to(&boxes[1], [-80.0, -70.0].into())]),
+        Edit::set(&shared, "pick", Value::object(Some(&boxes[1]))),
+        Edit::set(&shared, "score", 3),
+        Edit::set(&boxes[0], "scale", 1.5),
+        Edit::set(&boxes[1], "enabled", false),
+        Edit::Rename { id: Some(boxes[2].clone()), name: "Crate".into() },
+        Edit::set(&watcher, "aim", Value::object(Some(&boxes[2]))),
+        Edit::set(&watcher, "aim", Value::object(Some(&prey))),
+        Edit::set(&watcher, "n", "text"),
+    ] {
+        [&mut narrow, &mut whole].into_iter().for_each(|world| step(world, 10));
+        let widened = Edit::batch([edit.clone(), Edit::Rename { id: None, name: project.name().into() }]);
+        let inverse = |outcome: pinwheel_model::Result<(_, _)>| outcome.map(|(_, it)| it).map_err(|error| error.code);
+        assert_eq!(inverse(narrow.edit(None, edit.clone())), inverse(whole.edit(None, widened)), "{edit:?}");
+        assert_eq!(narrow.hash(), whole.hash(), "{edit:?}");
+    }
+    assert!(std::sync::Arc::ptr_eq(narrow.document(), &project) && !std::sync::Arc::ptr_eq(whole.document(), &project));
+}

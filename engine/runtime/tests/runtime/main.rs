@@ -1,6 +1,8 @@
 mod animations;
 mod calls;
+mod costs;
 mod determinism;
+mod frames;
 mod input;
 mod library;
 mod lifecycle;

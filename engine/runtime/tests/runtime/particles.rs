@@ -147,7 +147,7 @@ fn the_stream_carries_settings_and_new_marks_but_no_particles() {
         let (mut encoder, mut decoder) = (DeltaEncoder::default(), DeltaDecoder::default());
         for tick in 0..200 {
             let list = Arc::new(DrawList::of(&world));
-            let delta = encoder.encode(list.clone());
+            let delta = encoder.encode(world.draw_table().into());
             assert!(tick == 0 || delta.encoded_len() <= most_bytes, "{} bytes at tick {tick}", delta.encoded_len());
             assert_eq!(decoder.decode(delta).unwrap(), list);
             step(&mut world, 1);

@@ -14,7 +14,12 @@ fn path(mut game: Builder) -> Vec<Option<f32>> {
     tune(&mut game, "Field", &[("interval", (40.0 / 60.0).into())]);
     let mut world = start(game);
     step(&mut world, 39);
-    Vec::from_iter((0..4).map(|_| (step(&mut world, 10), hero_item(&world).map(|item| item.position.x)).1))
+    let mut client = crate::frames::Client::default();
+    Vec::from_iter((0..4).map(|_| {
+        step(&mut world, 10);
+        client.follow(&mut world);
+        hero_item(&world).map(|item| item.position.x)
+    }))
 }
 
 #[test]
