@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, serves and tests the workspace from a fresh clone.
 
 mod build;
+mod dist;
 mod system;
 mod test;
 
@@ -14,6 +15,7 @@ Usage: cargo xtask COMMAND
 
   serve [--release] [FLAGS]  Build, then run `pinwheel serve FLAGS`
   build [--release]          Build `pinwheel` with the front end and print its path
+  dist                       Pack a release into an archive and print its path
   test [FILTER]              Check format and lints and run every test, or only the tests that match FILTER
   bench [NAME]               Time the workloads in a release build, beside the peers if PINWHEEL_PEERS names their script
   conformance DIR            Check the files that DIR/files/expected.json describes";
@@ -35,6 +37,10 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["build"] | ["build", "--release"] => {
             println!("{}", workspace.build_with_front_end(release)?.display());
+            Ok(())
+        }
+        ["dist"] => {
+            println!("{}", dist::pack(&workspace)?.display());
             Ok(())
         }
         ["serve", flags @ ..] => {
