@@ -90,6 +90,11 @@ pub trait Controls {
     fn key_changes(&self) -> &[(Key, bool)];
     /// By the action's index in the project settings.
     fn action_value(&self, action: usize) -> f64;
+    fn player_action(&self, action: usize, player: u32) -> f64;
+    /// In the camera's picture.
+    fn player_pointer(&self, player: u32) -> DVec2;
+    /// The player behind each of the key changes.
+    fn key_changers(&self) -> &[u32];
     fn is_action_down(&self, action: usize) -> bool;
     fn action_changes(&self) -> &[(usize, bool)];
     fn clicks(&self) -> &[Click];

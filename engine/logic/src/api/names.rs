@@ -148,6 +148,11 @@ pub(super) const NAMES: &[[&str; 3]] = &[
     ["Input.is_mouse_right_just_released()", "key_changed key:MouseRight > released", "Whether the right mouse button went up during this tick."],
     ["Input.is_gamepad_button_pressed(player, button)", "player_button > down", "Whether one player, counted from 0, holds a button such as GamepadSouth."],
     ["Input.get_gamepad_axis(player, axis)", "player_stick", ""],
+    ["Input.get_player_axis(player)", "player_axis_input", ""],
+    ["Input.get_player_action(player, action)", "player_action", ""],
+    ["Input.get_player_key_change(player, key)", "player_key_changed", ""],
+    ["Input.get_player_mouse(player)", "player_mouse", ""],
+    ["Input.who_pressed(key)", "who_pressed", ""],
 
     ["Physics.apply_force(entity, x, y, torque?)", "apply_force", ""],
     ["Physics.apply_impulse(entity, x, y, angular?)", "apply_impulse", ""],

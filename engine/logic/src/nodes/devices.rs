@@ -1,13 +1,13 @@
 //! What input has done during this tick, as values rather than as events.
 
 use super::input::{ACTION, key};
+use super::players::PLAYER;
 use super::{Body, NodeDef};
 use crate::call::Call;
 use pinwheel_model::{Key, Kind, Port, Property, Schema, Value};
 
 const PRESSED: Port = Port::boolean("pressed");
 const RELEASED: Port = Port::boolean("released");
-const PLAYER: Port = Port::number("player");
 const KEYS: Port = Port::list("keys");
 const AXIS: Property = Property::new(
     "axis",

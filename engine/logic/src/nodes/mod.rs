@@ -42,6 +42,7 @@ mod noise;
 mod objects;
 mod physics;
 mod playback;
+mod players;
 mod schedule;
 mod sound;
 mod states;
@@ -133,6 +134,7 @@ pub(crate) fn definitions() -> impl Iterator<Item = &'static NodeDef> {
         devices::NODES,
         playback::NODES,
         data::NODES,
+        players::NODES,
         debug::NODES,
         values::NODES,
         math::NODES,

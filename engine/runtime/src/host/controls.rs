@@ -37,7 +37,19 @@ impl Controls for Context<'_> {
     }
 
     fn action_value(&self, action: usize) -> f64 {
-        self.state.input.action_value(&self.scratch.actions[action])
+        self.state.input.action_value(&self.scratch.actions[action], None)
+    }
+
+    fn player_action(&self, action: usize, player: u32) -> f64 {
+        self.state.input.action_value(&self.scratch.actions[action], Some(player))
+    }
+
+    fn player_pointer(&self, player: u32) -> DVec2 {
+        self.state.input.pointers.get(&player).copied().unwrap_or_default()
+    }
+
+    fn key_changers(&self) -> &[u32] {
+        &self.state.input.key_changers
     }
 
     fn is_action_down(&self, action: usize) -> bool {

@@ -15,9 +15,13 @@ pub(crate) struct InputState {
     /// Actions that were set by name, likewise.
     pub actions: BTreeMap<(Arc<str>, u32), f64>,
     pub pointer: DVec2,
+    /// By player. `pointer` is whichever moved last, and alone is hashed.
+    pub pointers: BTreeMap<u32, DVec2>,
     pub queued: Vec<Input>,
     /// What follows is of this tick only, so that a tap shorter than a tick still gives both changes.
     pub key_changes: Vec<(Key, bool)>,
+    /// The player behind each of those.
+    pub key_changers: Vec<u32>,
     pub action_changes: Vec<(usize, bool)>,
     pub clicks: Vec<Click>,
     pub clicked_actors: Vec<Id>,
@@ -31,6 +35,7 @@ fn put<K: Ord>(map: &mut BTreeMap<K, f64>, key: K, value: f64) -> f64 {
 impl InputState {
     pub fn begin_tick(&mut self, actions: &[Action]) {
         self.key_changes.clear();
+        self.key_changers.clear();
         self.action_changes.clear();
         self.clicks.clear();
         self.clicked_actors.clear();
@@ -52,39 +57,53 @@ impl InputState {
                 let (was_down, is_down) =
                     (put(&mut self.keys, (key, player), value) >= Key::PRESSED, value >= Key::PRESSED);
                 self.key_changes.extend((was_down != is_down).then_some((key, is_down)));
+                self.key_changers.extend((was_down != is_down).then_some(player));
                 if is_down && !was_down && Key::mouse_buttons().any(|button| button == key) {
-                    self.clicks.push(Click { button: key, pointer: self.pointer });
+                    self.clicks.push(Click {
+                        button: key,
+                        pointer: self.pointers.get(&player).copied().unwrap_or(self.pointer),
+                    });
                 }
             }
             InputKind::Action(name, value) => drop(put(&mut self.actions, (name, player), value)),
-            InputKind::Pointer(position) => self.pointer = position,
+            InputKind::Pointer(position) => {
+                self.pointer = position;
+                self.pointers.insert(player, position);
+            }
             InputKind::Wheel(notches) => self.wheel += notches,
             InputKind::Click(actor) => self.clicked_actors.push(actor),
             InputKind::Edit(_) | InputKind::Snippet(..) | InputKind::Date(_) => {}
         }
     }
 
-    fn key_value(&self, key: Key) -> f64 {
-        self.keys.range((key, 0)..=(key, u32::MAX)).map(|(_, value)| *value).fold(0.0, f64::max)
+    /// With no player, of them all.
+    fn key_value(&self, key: Key, player: Option<u32>) -> f64 {
+        self.keys
+            .range((key, player.unwrap_or(0))..=(key, player.unwrap_or(u32::MAX)))
+            .map(|(_, value)| *value)
+            .fold(0.0, f64::max)
     }
 
     pub fn is_down(&self, key: Key) -> bool {
-        self.key_value(key) >= Key::PRESSED
+        self.key_value(key, None) >= Key::PRESSED
     }
 
-    fn set_by_name(&self, action: &Action) -> f64 {
-        self.actions.iter().filter(|((name, _), _)| *name == action.name).fold(0.0, |sum, (_, value)| sum + value)
+    fn set_by_name(&self, action: &Action, player: Option<u32>) -> f64 {
+        self.actions
+            .iter()
+            .filter(|((name, by), _)| *name == action.name && player.is_none_or(|player| player == *by))
+            .fold(0.0, |sum, (_, value)| sum + value)
     }
 
-    pub fn action_value(&self, action: &Action) -> f64 {
+    pub fn action_value(&self, action: &Action, player: Option<u32>) -> f64 {
         let push = |keys: &[Key]| {
-            keys.iter().map(|key| (self.key_value(*key) - DEAD_ZONE) / (1.0 - DEAD_ZONE)).fold(0.0, f64::max)
+            keys.iter().map(|key| (self.key_value(*key, player) - DEAD_ZONE) / (1.0 - DEAD_ZONE)).fold(0.0, f64::max)
         };
-        (push(&action.positive) - push(&action.negative) + self.set_by_name(action)).clamp(-1.0, 1.0)
+        (push(&action.positive) - push(&action.negative) + self.set_by_name(action, player)).clamp(-1.0, 1.0)
     }
 
     pub fn is_action_down(&self, action: &Action) -> bool {
-        self.set_by_name(action).abs() >= Key::PRESSED
+        self.set_by_name(action, None).abs() >= Key::PRESSED
             || action.positive.iter().chain(&action.negative).any(|key| self.is_down(*key))
     }
 

@@ -132,6 +132,15 @@ const VALUES: &[(&str, &str, &str)] = &[
     ("player_button button:W", "down", "true"),
     ("player_button button:W player:1", "down", "false"),
     ("player_stick", "value", "-0.25"),
+    ("player_axis_input", "x", "1"),
+    ("player_axis_input player:2 left:J", "x", "-1"),
+    ("player_action action:jump", "value", "1"),
+    ("player_action action:jump player:2", "value", "0"),
+    ("player_key_changed key:J player:2", "pressed", "true"),
+    ("player_key_changed key:J", "pressed", "false"),
+    ("player_mouse; other = player_mouse player:2; d = subtract; n.x > d.a; other.x > d.b", "d.result", "500"),
+    ("who_pressed key:J", "player", "2"),
+    ("who_pressed", "player", "-1"),
     ("get_gravity", "y", "980"),
     ("table_value table:@Prices row:apple", "value", "3"),
     ("table_rows table:@Prices", "rows", "[apple]"),
@@ -311,6 +320,8 @@ fn each_node_has_its_effect() {
     let mut wrong = Vec::new();
     for (source, expected) in cases() {
         let mut world = world_with(&source);
+        world.input(Input::pointer(20.0, 180.0, 2).unwrap()).unwrap();
+        world.input(Input::key("J", 1.0, 2).unwrap()).unwrap();
         world.input(Input::pointer(520.0, 180.0, 0).unwrap()).unwrap();
         world.input(Input::wheel(2.0, 0).unwrap()).unwrap();
         world.input(Input::key("LeftStickLeft", 0.25, 0).unwrap()).unwrap();
