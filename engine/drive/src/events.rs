@@ -92,7 +92,7 @@ pub struct Polled {
 #[derive(Default)]
 pub(crate) struct Events {
     kept: VecDeque<Event>,
-    last_seq: u64,
+    pub last_seq: u64,
     subscriptions: BTreeMap<u64, Subscription>,
     last_subscription: u64,
 }

@@ -3,6 +3,7 @@
 //! All that comes from outside goes through the log, so a run is always what replaying its log gives.
 
 mod events;
+pub mod journal;
 mod log;
 mod looping;
 mod runtime;

@@ -26,12 +26,23 @@ impl Log {
     }
 
     /// Leaves what has taken effect at `tick`: all before it, and its edits. No entry before `start` is that late.
-    pub fn cut(&mut self, start: usize, tick: u64) {
-        let Some((end, _)) = self.read(start).find(|(_, logged)| logged.tick >= tick) else { return };
+    /// Answers how many bytes are as they were.
+    pub fn cut(&mut self, start: usize, tick: u64) -> usize {
+        let Some((end, _)) = self.read(start).find(|(_, logged)| logged.tick >= tick) else { return self.bytes() };
         let of_tick = self.read(end).map(|(_, logged)| logged).take_while(|logged| logged.tick == tick);
         let edits = Vec::from_iter(of_tick.filter(LoggedInput::is_edit));
         self.0.truncate(end);
         edits.iter().for_each(|edit| self.push(edit));
+        end
+    }
+
+    /// Whether all from the byte `start` on is of `tick` or later.
+    pub fn has_nothing_before(&self, start: usize, tick: u64) -> bool {
+        self.read(start).next().is_none_or(|(_, next)| next.tick >= tick)
+    }
+
+    pub fn prefix(&self, bytes: usize) -> Option<&[u8]> {
+        self.0.get(..bytes)
     }
 
     pub fn common_bytes(&self, other: &Log) -> usize {

@@ -139,10 +139,7 @@ impl Runtime {
         let Self { mut world, mut timeline, .. } =
             Self::starting_from(snapshot.origin.clone(), config, self.fonts.clone())?;
         timeline.log = snapshot.log.clone();
-        timeline.replay(&mut world, snapshot.tick)?;
-        let waiting = snapshot.log.read(0).filter(|(_, logged)| logged.tick == snapshot.tick && !logged.is_edit());
-        waiting.into_iter().try_for_each(|(_, logged)| world.input(logged.input))?;
-        world.take_input_log();
+        timeline.replay_whole(&mut world, snapshot.tick)?;
         Ok(world)
     }
 }

@@ -13,18 +13,20 @@ pub(crate) struct Timeline {
     /// The last tick that the log leads to.
     pub end: u64,
     /// There is always one for tick 0.
-    keyframes: BTreeMap<u64, Keyframe>,
+    pub keyframes: BTreeMap<u64, Keyframe>,
     /// Doubles whenever the keyframes outgrow their room.
     interval: u64,
     max_bytes: usize,
+    /// How much of the log is as a journal last saw it; `None` if none has seen this timeline.
+    pub unchanged_bytes: Option<usize>,
 }
 
 /// The state right after a step, before any input or edit of its tick.
-struct Keyframe {
-    document: Arc<Project>,
-    packed: PackedWorld,
+pub(crate) struct Keyframe {
+    pub document: Arc<Project>,
+    pub packed: PackedWorld,
     /// Where the log goes on.
-    log_offset: usize,
+    pub log_offset: usize,
 }
 
 impl Keyframe {
@@ -40,7 +42,14 @@ impl Keyframe {
 impl Timeline {
     pub fn starting_with(world: &World, max_bytes: usize) -> Result<Self> {
         let keyframes = [(0, Keyframe::of(world, 0)?)].into();
-        Ok(Self { log: Log::default(), end: 0, keyframes, interval: FIRST_INTERVAL_TICKS, max_bytes })
+        Ok(Self {
+            log: Log::default(),
+            end: 0,
+            keyframes,
+            interval: FIRST_INTERVAL_TICKS,
+            max_bytes,
+            unchanged_bytes: None,
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -104,6 +113,18 @@ impl Timeline {
         }
     }
 
+    /// As `replay`, and then queues the inputs that wait for the next step.
+    pub fn replay_whole(&mut self, world: &mut World, tick: u64) -> Result<()> {
+        self.replay(world, tick)?;
+        let later = self.log.read(self.keyframe_for(tick).log_offset).map(|(_, logged)| logged);
+        for waiting in later.filter(|logged| logged.tick == tick && !logged.is_edit()) {
+            // A later edit of that tick may have removed the action.
+            world.input(waiting.input).ok();
+        }
+        world.take_input_log();
+        Ok(())
+    }
+
     /// The log of a run that has been rewound to `tick`.
     pub fn log_up_to(&self, tick: u64) -> Log {
         let mut log = self.log.clone();
@@ -113,7 +134,8 @@ impl Timeline {
 
     /// Forgets what came after a tick.
     pub fn cut(&mut self, tick: u64) {
-        self.log.cut(self.keyframe_for(tick).log_offset, tick);
+        let unchanged = self.log.cut(self.keyframe_for(tick).log_offset, tick);
+        self.unchanged_bytes = self.unchanged_bytes.min(Some(unchanged));
         self.keyframes.split_off(&(tick + 1));
         self.end = tick;
     }
@@ -122,9 +144,9 @@ impl Timeline {
     pub fn switch_to(&mut self, log: Log, end: u64) {
         let common = self.log.common_bytes(&log);
         self.keyframes.retain(|&tick, keyframe| {
-            let next = || log.read(keyframe.log_offset).next();
-            tick <= end && keyframe.log_offset <= common && next().is_none_or(|(_, next)| next.tick >= tick)
+            tick <= end && keyframe.log_offset <= common && log.has_nothing_before(keyframe.log_offset, tick)
         });
+        self.unchanged_bytes = self.unchanged_bytes.min(Some(common));
         (self.log, self.end) = (log, end);
     }
 }

@@ -8,12 +8,13 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 
 /// A compressed snapshot. It shares with the one before it the pages of objects in which nothing was written.
+#[derive(Serialize, serde::Deserialize)]
 pub struct PackedWorld {
     columns: Vec<Vec<Page>>,
     rest: Page,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, serde::Deserialize)]
 pub(crate) struct Page(Arc<[u8]>);
 
 fn unwritable(error: impl std::fmt::Display) -> Error {

@@ -207,6 +207,11 @@ impl World {
         self.state.input.releases().into_iter().for_each(|release| self.queue(release));
     }
 
+    /// The inputs that let go of all that is held.
+    pub fn releases(&self) -> Vec<Input> {
+        self.state.input.releases()
+    }
+
     fn queue(&mut self, input: Input) {
         self.inputs.push(LoggedInput { tick: self.state.tick, input: input.clone() });
         self.state.input.queued.push(input);

@@ -1,5 +1,6 @@
 mod breakpoints;
 mod events;
+mod journals;
 mod looping;
 mod scenarios;
 mod schemas;
