@@ -8,6 +8,12 @@ x-pinwheel: &pinwheel
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
+x-environment: &environment
+  PINWHEEL_TOKEN: ${PINWHEEL_TOKEN:-}
+  # Only the relay is reached from outside, and it makes that check for all.
+  PINWHEEL_ALLOW_NO_TOKEN: "true"
+  PINWHEEL_LOG_FORMAT: ${PINWHEEL_LOG_FORMAT:-json}
+
 x-health: &health
   interval: 2s
   timeout: 5s
@@ -15,15 +21,36 @@ x-health: &health
   start_period: 60s
 
 services:
+  # It has the published ports, so that the others can be scaled: `docker compose up --scale sessions=3`.
+  relay:
+    <<: *pinwheel
+    command: [service, relay, --published-on, "${PINWHEEL_HOST:-127.0.0.1}"]
+    environment:
+      <<: *environment
+      PINWHEEL_LISTEN: 0.0.0.0:5173
+      PINWHEEL_ALLOW_NO_TOKEN: ${PINWHEEL_ALLOW_NO_TOKEN:-false}
+    ports:
+      - ${PINWHEEL_HOST:-127.0.0.1}:${PORT:-5173}:5173
+      - 127.0.0.1:${PINWHEEL_PROJECTS_PORT:-50051}:50051
+      - 127.0.0.1:${PINWHEEL_ASSETS_PORT:-50052}:50052
+      - 127.0.0.1:${PINWHEEL_SHADERS_PORT:-50053}:50053
+      - 127.0.0.1:${PINWHEEL_SESSIONS_PORT:-50054}:50054
+    healthcheck:
+      <<: *health
+      test: [CMD, pinwheel, service, relay, --check]
+    depends_on:
+      gateway: { condition: service_healthy }
+
   gateway:
     <<: *pinwheel
-    # All five share one image, so only one of them builds it.
+    # All share one image, so only one of them builds it.
     build:
       context: .
       dockerfile: deploy/Dockerfile
       network: host
     command: [service, gateway]
     environment:
+      <<: *environment
       PINWHEEL_LISTEN: 0.0.0.0:5173
       PINWHEEL_PROJECTS: projects:50051
       PINWHEEL_ASSETS: assets:50052
@@ -31,7 +58,6 @@ services:
       PINWHEEL_SESSIONS: sessions:50054
       PINWHEEL_ALLOW_HOST: ${PINWHEEL_ALLOW_HOST:-}
       PINWHEEL_NO_EXAMPLES: ${PINWHEEL_NO_EXAMPLES:-false}
-    ports: ["127.0.0.1:${PORT:-5173}:5173"]
     healthcheck:
       <<: *health
       test: [CMD, pinwheel, service, gateway, --check]
@@ -45,9 +71,9 @@ services:
     <<: *pinwheel
     command: [service, projects]
     environment:
+      <<: *environment
       PINWHEEL_LISTEN: 0.0.0.0:50051
       PINWHEEL_DATABASE_URL: postgres://pinwheel:${POSTGRES_PASSWORD:-pinwheel}@postgres/pinwheel
-    ports: ["127.0.0.1:${PINWHEEL_PROJECTS_PORT:-50051}:50051"]
     healthcheck:
       <<: *health
       test: [CMD, pinwheel, service, projects, --check]
@@ -58,8 +84,8 @@ services:
     <<: *pinwheel
     command: [service, assets]
     environment:
+      <<: *environment
       PINWHEEL_LISTEN: 0.0.0.0:50052
-    ports: ["127.0.0.1:${PINWHEEL_ASSETS_PORT:-50052}:50052"]
     volumes: ["assets:/data"]
     healthcheck:
       <<: *health
@@ -69,9 +95,9 @@ services:
     <<: *pinwheel
     command: [service, shaders]
     environment:
+      <<: *environment
       PINWHEEL_LISTEN: 0.0.0.0:50053
       PINWHEEL_REDIS_URL: redis://redis
-    ports: ["127.0.0.1:${PINWHEEL_SHADERS_PORT:-50053}:50053"]
     healthcheck:
       <<: *health
       test: [CMD, pinwheel, service, shaders, --check]
@@ -82,11 +108,11 @@ services:
     <<: *pinwheel
     command: [service, sessions]
     environment:
+      <<: *environment
       PINWHEEL_LISTEN: 0.0.0.0:50054
       PINWHEEL_REDIS_URL: redis://redis
       PINWHEEL_PROJECTS: projects:50051
       PINWHEEL_ASSETS: assets:50052
-    ports: ["127.0.0.1:${PINWHEEL_SESSIONS_PORT:-50054}:50054"]
     healthcheck:
       <<: *health
       test: [CMD, pinwheel, service, sessions, --check]
@@ -108,6 +134,7 @@ services:
   redis:
     image: redis:7.0-bookworm
     restart: unless-stopped
+    command: [redis-server, --appendonly, "yes"]
     volumes: ["redis:/data"]
     healthcheck:
       <<: *health

@@ -8,7 +8,8 @@ RUN apt-get update && apt-get install --yes --no-install-recommends ca-certifica
     && rm -rf /var/lib/apt/lists/*
 RUN useradd --system --uid 10001 --no-create-home pinwheel && install -d -o pinwheel -g pinwheel /data
 USER 10001
-ENV PINWHEEL_DATA=/data
+# Without the second, Mesa writes a complaint among the log lines.
+ENV PINWHEEL_DATA=/data XDG_RUNTIME_DIR=/tmp
 ENTRYPOINT ["pinwheel"]
 
 # For tests: the build context is a folder that holds nothing but the executable.

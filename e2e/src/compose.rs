@@ -12,6 +12,8 @@ pub struct Compose {
 }
 
 impl Compose {
+    pub const TOKEN: &str = "a token for the tests";
+
     pub fn up() -> Self {
         let [gateway_port, grpc_ports @ ..] = free_ports::<5>();
         let given_image = std::env::var("PINWHEEL_TEST_IMAGE").ok();
@@ -35,7 +37,7 @@ impl Compose {
         let mut command = Command::new("docker");
         command.args(["compose", "--project-name", &self.name]).args(arguments).current_dir(workspace_root());
         command.env("PINWHEEL_IMAGE", self.given_image.as_ref().unwrap_or(&self.name));
-        command.env("PORT", self.gateway_port.to_string());
+        command.env("PORT", self.gateway_port.to_string()).env("PINWHEEL_TOKEN", Self::TOKEN);
         for (service, port) in Service::ALL.into_iter().zip(self.grpc_ports) {
             command.env(format!("PINWHEEL_{}_PORT", service.name().to_uppercase()), port.to_string());
         }

@@ -40,7 +40,7 @@ impl Process {
         process
     }
 
-    pub fn channel(&self) -> tonic::transport::Channel {
+    pub fn channel(&self) -> pinwheel_kit::client::Channel {
         pinwheel_kit::client::channel(&self.first_line).unwrap()
     }
 
@@ -51,6 +51,10 @@ impl Process {
     /// What it and its children have logged so far.
     pub fn log(&self) -> Vec<String> {
         self.log.lock().unwrap().clone()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        send(self.pid(), signal);
     }
 
     /// Sends the signal and waits for the exit.
@@ -68,6 +72,7 @@ impl Drop for Process {
         let is_alive = |child: &mut Child| matches!(child.try_wait(), Ok(None));
         if is_alive(&mut self.child) {
             send(self.pid(), Signal::SIGTERM);
+            send(self.pid(), Signal::SIGCONT);
         }
         let deadline = Instant::now() + PATIENCE;
         while is_alive(&mut self.child) && Instant::now() < deadline {

@@ -2,14 +2,13 @@ use crate::compose::Compose;
 use crate::process::{Process, is_running, send};
 use crate::{docker, pinwheel, wait_for, wait_until};
 use nix::sys::signal::Signal;
-use pinwheel_kit::{Service, client};
+use pinwheel_kit::{Service, access::Token, client, client::Channel};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::net::TcpListener;
 use std::path::Path;
 use std::sync::Mutex;
 use tempfile::TempDir;
-use tonic::transport::Channel;
 
 /// All five processes, ready for calls. They end on drop.
 pub struct Studio {
@@ -18,6 +17,8 @@ pub struct Studio {
     /// `host:port` by service name.
     pub grpc: BTreeMap<String, String>,
     pub http: reqwest::Client,
+    /// It goes with every call of `http` and of the channels.
+    token: Option<Token>,
     kind: Kind,
 }
 
@@ -55,8 +56,9 @@ impl Studio {
         let supervisor = Process::start(command).await;
         let ready: Value = serde_json::from_str(&supervisor.first_line).unwrap();
         let grpc = serde_json::from_value(ready["grpc"].clone()).unwrap();
+        let token = variables.iter().find(|(name, _)| *name == "PINWHEEL_TOKEN").and_then(|(_, it)| Token::new(it));
         let kind = Kind::Serve(Served { supervisor, data, occupied: Mutex::default() });
-        Self::new(ready["url"].as_str().unwrap().to_owned(), grpc, kind)
+        Self::new(ready["url"].as_str().unwrap().to_owned(), grpc, token, kind)
     }
 
     /// The Compose stack around the executable, or `None` and a recorded skip without Docker.
@@ -64,19 +66,29 @@ impl Studio {
         let stack = docker::available_or_skip().then(Compose::up)?;
         let ports = Service::ALL.into_iter().zip(stack.grpc_ports);
         let grpc = ports.map(|(service, port)| (service.name().to_owned(), format!("127.0.0.1:{port}"))).collect();
-        let studio = Self::new(format!("http://127.0.0.1:{}", stack.gateway_port), grpc, Kind::Compose(stack));
+        let studio = Self::new(
+            format!("http://127.0.0.1:{}", stack.gateway_port),
+            grpc,
+            Token::new(Compose::TOKEN),
+            Kind::Compose(stack),
+        );
         studio.wait_until_ready().await;
         Some(studio)
     }
 
-    fn new(url: String, grpc: BTreeMap<String, String>, kind: Kind) -> Self {
+    fn new(url: String, grpc: BTreeMap<String, String>, token: Option<Token>, kind: Kind) -> Self {
         // An idle connection would hold up the gateway's shutdown.
-        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap();
-        Self { url, grpc, http, kind }
+        let headers = token.iter().filter_map(Token::header).map(|value| (reqwest::header::AUTHORIZATION, value));
+        let http = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).default_headers(headers.collect());
+        Self { url, grpc, http: http.build().unwrap(), token, kind }
+    }
+
+    pub fn token(&self) -> Option<&Token> {
+        self.token.as_ref()
     }
 
     pub fn channel(&self, name: &str) -> Channel {
-        client::channel(&self.grpc[name]).unwrap()
+        client::channel(&self.grpc[name]).unwrap().with_token(self.token())
     }
 
     pub async fn sessions(&self) -> client::Sessions {

@@ -23,6 +23,7 @@ mod saving;
 mod scene;
 mod scripts;
 mod shaders;
+mod sharing;
 mod sound;
 mod state_machines;
 mod studio;

@@ -99,6 +99,7 @@ async fn the_editor_names_each_service_that_is_away_and_recovers_with_it() {
     user.step(1).await;
     user.studio.take_away("sessions").await;
     user.expect_words(".notice", "sessions service").await;
+    user.click("button|Stop").await;
     user.click("button|Clear").await;
     user.click("button|Play").await;
     user.expect_words(".line.error", "sessions service").await;

@@ -55,6 +55,13 @@ pub fn value(object: &ResolvedObject, key: &str) -> Value {
     object.values[object.asset_type.schema.find(key).unwrap().0].clone()
 }
 
+/// The id of the running session, once it has all input and edits.
+pub async fn session_in(window: &Window) -> String {
+    const GAME: &str = "document.querySelector('.game[data-session]').dataset";
+    window.expect(&format!("{GAME}.unacknowledged"), "0").await;
+    window.eval(&format!("{GAME}.session")).await.as_str().unwrap().to_owned()
+}
+
 impl User {
     pub async fn at_home(studio: Studio, backend: Backend) -> Self {
         let window = Window::open(backend).await;
@@ -196,11 +203,8 @@ impl User {
         path
     }
 
-    /// The id of the running session, once it has all input and edits.
     pub async fn session(&self) -> String {
-        const GAME: &str = "document.querySelector('.game[data-session]').dataset";
-        self.expect(&format!("{GAME}.unacknowledged"), "0").await;
-        self.eval(&format!("{GAME}.session")).await.as_str().unwrap().to_owned()
+        session_in(self).await
     }
 
     /// Steps the manual clock once the session has all input, and waits for the browser to hear of it.

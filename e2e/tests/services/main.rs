@@ -1,6 +1,7 @@
 //! The back end as its clients see it: each service alone over gRPC, the gateway, and the commands.
 
 mod acceptance;
+mod access;
 mod archives;
 mod assets;
 mod commands;
@@ -8,14 +9,17 @@ mod compose;
 mod dependencies;
 mod driving;
 mod examples;
+mod failover;
 mod fixtures;
 mod full_disk;
+mod guests;
 mod history;
 mod http;
 mod kills;
 mod lifecycle;
 mod live;
 mod mcp;
+mod operating;
 mod play;
 mod projects;
 mod released;

@@ -4,6 +4,7 @@ use futures_util::{SinkExt, StreamExt};
 use pinwheel_e2e::{PATIENCE, Studio, wait_until};
 use pinwheel_proto::{Clock, Frame, PlayInput, PlayReply, PlayRequest, PlayStart, play_reply, play_request};
 use prost::Message as _;
+use reqwest::header::AUTHORIZATION;
 use tokio_tungstenite::tungstenite::{self, Message, client::IntoClientRequest};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
@@ -13,35 +14,62 @@ fn address(studio: &Studio) -> String {
     format!("{}/api/play", studio.url.replace("http", "ws"))
 }
 
-fn start(document_json: String, clock: Clock) -> Message {
+pub fn start(document_json: String, clock: Clock) -> Message {
     message(play_request::Kind::Start(PlayStart { document_json, clock: clock.into(), ..Default::default() }))
 }
 
-fn message(kind: play_request::Kind) -> Message {
+pub fn message(kind: play_request::Kind) -> Message {
     Message::binary(PlayRequest { kind: Some(kind) }.encode_to_vec())
 }
 
 impl Socket {
-    async fn open(studio: &Studio, first: Message) -> Self {
-        let mut socket = Self(connect_async(address(studio)).await.unwrap().0);
-        socket.0.send(first).await.unwrap();
-        socket
+    pub async fn open(studio: &Studio, first: Message) -> Self {
+        let mut request = address(studio).into_client_request().unwrap();
+        request
+            .headers_mut()
+            .extend(studio.token().and_then(|token| token.header()).map(|value| (AUTHORIZATION, value)));
+        Self::connect(request, first).await.unwrap()
     }
 
-    pub async fn play(studio: &Studio, clock: Clock) -> (Self, Game) {
-        let mut socket = Self::open(studio, start(first_game(), clock)).await;
-        match socket.reply().await {
-            Some(play_reply::Kind::Started(id)) => (socket, Game { sessions: studio.sessions().await, id }),
+    /// With no token. `base` is what stands before `/play`.
+    pub async fn as_guest(studio: &Studio, base: &str, first: Message) -> tungstenite::Result<Self> {
+        Self::connect(address(studio).replace("/api", base), first).await
+    }
+
+    async fn connect(request: impl IntoClientRequest + Unpin, first: Message) -> tungstenite::Result<Self> {
+        let mut socket = Self(connect_async(request).await?.0);
+        socket.0.send(first).await.map(|()| socket)
+    }
+
+    pub async fn started(&mut self) -> String {
+        match self.reply().await {
+            Some(play_reply::Kind::Started(id)) => id,
             other => panic!("the run did not start: {other:?}"),
         }
     }
 
-    async fn press(&mut self, name: &str, sequence: u64) {
-        self.0.send(message(play_request::Kind::Input(PlayInput { sequence, input: key(name, 1.0) }))).await.unwrap();
+    /// A closed socket shows in its replies.
+    pub async fn send(&mut self, kind: play_request::Kind) {
+        self.0.send(message(kind)).await.ok();
+    }
+
+    pub async fn say_goodbye(mut self) {
+        self.0.close(None).await.unwrap();
+        while self.reply().await.is_some() {}
+    }
+
+    pub async fn play(studio: &Studio, clock: Clock) -> (Self, Game) {
+        let mut socket = Self::open(studio, start(first_game(), clock)).await;
+        let id = socket.started().await;
+        (socket, Game { sessions: studio.sessions().await, id })
+    }
+
+    pub async fn press(&mut self, name: &str, sequence: u64) {
+        self.send(play_request::Kind::Input(PlayInput { sequence, input: key(name, 1.0) })).await;
     }
 
     /// `None` once the socket has closed.
-    async fn reply(&mut self) -> Option<play_reply::Kind> {
+    pub async fn reply(&mut self) -> Option<play_reply::Kind> {
         let deadline = tokio::time::Instant::now() + PATIENCE;
         loop {
             match tokio::time::timeout_at(deadline, self.0.next()).await.expect("no reply came")?.ok()? {
@@ -62,7 +90,7 @@ impl Socket {
         }
     }
 
-    async fn error_code(&mut self) -> String {
+    pub async fn error_code(&mut self) -> String {
         loop {
             if let play_reply::Kind::Error(error) = self.reply().await.expect("the socket closed without an error") {
                 return error.code;
@@ -125,15 +153,39 @@ async fn a_bad_start_gets_a_coded_error_and_a_closed_socket() {
 }
 
 #[tokio::test]
-async fn losing_either_process_ends_the_run_and_a_new_one_can_start() {
+async fn a_socket_without_a_host_key_ends_with_either_process() {
     let studio = Studio::serve().await;
-    let (mut socket, _) = Socket::play(&studio, Clock::Realtime).await;
-    studio.take_away("sessions").await;
-    assert_eq!(socket.error_code().await, "E_SERVICE_UNAVAILABLE");
-    studio.bring_back("sessions").await;
-
     let (_socket, game) = Socket::play(&studio, Clock::Realtime).await;
     assert_eq!(listed(&game.sessions).await, [&*game.id]);
     studio.kill("gateway").await;
     wait_until("the session has stopped", async || listed(&game.sessions).await.is_empty()).await;
+
+    studio.wait_until_ready().await;
+    let (mut socket, _) = Socket::play(&studio, Clock::Realtime).await;
+    studio.take_away("sessions").await;
+    assert_eq!(socket.error_code().await, "E_SERVICE_UNAVAILABLE");
+    studio.bring_back("sessions").await;
+    Socket::play(&studio, Clock::Realtime).await.0.frame_where(|frame| frame.tick > 0).await;
+}
+
+#[tokio::test]
+async fn a_flood_of_messages_is_refused_with_a_code() {
+    let studio = Studio::serve().await;
+    let (Socket(socket), _) = Socket::play(&studio, Clock::Manual).await;
+    let (mut sink, stream) = socket.split();
+    let flood = async {
+        for _ in 0..10_000 {
+            sink.feed(Message::Pong(Default::default())).await.ok();
+        }
+        sink.flush().await.ok();
+        tokio::time::sleep(PATIENCE).await;
+        None
+    };
+    let codes = stream.filter_map(async |message| match PlayReply::decode(message.ok()?.into_data()).ok()?.kind? {
+        play_reply::Kind::Error(error) => Some(error.code),
+        _ => None,
+    });
+    let mut codes = std::pin::pin!(codes);
+    let code = tokio::select! { code = codes.next() => code, none = flood => none };
+    assert_eq!(code.unwrap(), "E_RATE_LIMIT");
 }

@@ -9,7 +9,7 @@ use pinwheel_model::{Code, types::sprite};
 use pinwheel_proto::{create_session_request::Source, *};
 use serde_json::{Value, json};
 
-async fn start(sessions: &mut client::Sessions, source: &str, clock: Clock) -> Result<String, tonic::Status> {
+pub async fn start(sessions: &mut client::Sessions, source: &str, clock: Clock) -> Result<String, tonic::Status> {
     let mut game = Builder::new("Test");
     let hero = game.object(&sprite::TYPE, "Hero", None, [0.0; 2], &[]);
     game.object(&sprite::TYPE, "Rock", None, [0.0; 2], &[]);
@@ -23,12 +23,17 @@ async fn start(sessions: &mut client::Sessions, source: &str, clock: Clock) -> R
     Ok(sessions.create(request).await?.into_inner().id)
 }
 
-async fn evaluate(sessions: &mut client::Sessions, id: &str, object: &str, code: &str) -> Result<Value, tonic::Status> {
+pub async fn evaluate(
+    sessions: &mut client::Sessions,
+    id: &str,
+    object: &str,
+    code: &str,
+) -> Result<Value, tonic::Status> {
     let request = EvaluateRequest { id: id.into(), object: object.into(), code: code.into() };
     Ok(from_proto(sessions.evaluate(request).await?.into_inner().value.unwrap()))
 }
 
-const COUNTER: &str = "function update() self.count = (self.count or 0) + 1 end function twice(n) return 2 * n end";
+pub const COUNTER: &str = "function update() self.count = (self.count or 0) + 1 end function twice(n) return 2 * n end";
 
 #[tokio::test]
 async fn a_snippet_runs_in_a_script_and_what_it_changes_is_replayed() {

@@ -22,7 +22,7 @@ impl Game {
         Ok(Self { id: sessions.create(request).await?.into_inner().id, sessions })
     }
 
-    async fn start(service: &Process, clock: Clock) -> Self {
+    pub async fn start(service: &Process, clock: Clock) -> Self {
         Self::create(client::sessions(service.channel()), Source::DocumentJson(first_game()), clock).await.unwrap()
     }
 
@@ -30,7 +30,7 @@ impl Game {
         Ok(self.sessions.clone().input(InputRequest { id: self.id.clone(), input, sequence }).await?.into_inner())
     }
 
-    async fn hold(&self, held: bool) -> Session {
+    pub async fn hold(&self, held: bool) -> Session {
         self.sessions.clone().hold(HoldRequest { id: self.id.clone(), held }).await.unwrap().into_inner()
     }
 
@@ -197,6 +197,8 @@ async fn bad_calls_are_refused_and_leave_the_run_as_it_was() {
     assert_eq!(create(Source::ProjectId("any".into())).await, Code::ServiceUnavailable);
 
     let game = Game::start(&service, Clock::Manual).await;
+    let visit = CreateSessionRequest { for_visitor: true, ..Default::default() };
+    assert_eq!(refusal(sessions.clone().create(visit).await), Code::Busy);
     let before = game.step(3).await.unwrap();
     assert_eq!(create(Source::DocumentJson(first_game())).await, Code::Limit);
     assert_eq!(refusal(game.input(key("NoSuchKey", 1.0), 1).await), Code::KeyUnknown);
@@ -218,21 +220,23 @@ async fn a_session_starts_from_a_stored_project() {
 }
 
 #[tokio::test]
-async fn sessions_are_listed_in_redis_until_they_stop() {
-    let Some(store) = Store::redis().await else { return };
-    let (owner, other) = (store.start("sessions", &[]).await, store.start("sessions", &[]).await);
-    let elsewhere = client::sessions(other.channel());
-    let game = Game::start(&owner, Clock::Manual).await;
-    assert_eq!(store.redis_keys().await, [format!("pinwheel:sessions:{}", game.id)]);
-    assert_eq!(listed(&elsewhere).await, [&*game.id]);
+async fn an_unwatched_game_stops_ticking_and_makes_the_ticks_up_when_it_is_asked() {
+    let (service, _store) = service(&[]).await;
+    let (game, witness) = (Game::start(&service, Clock::Realtime).await, Game::start(&service, Clock::Realtime).await);
+    wait_until("five seconds of ticks have passed", async || witness.tick().await > 300).await;
+    let list = game.sessions.clone().list(ListSessionsRequest {}).await.unwrap().into_inner().sessions;
+    assert!(list.iter().any(|session| session.id == game.id && session.tick <= 125), "{list:?}");
+    assert!(game.tick().await > 200);
+}
 
-    store.outage(&owner, async { assert_eq!(game.step(5).await.unwrap().tick, 5) }).await;
-    game.stop().await.unwrap();
-    assert_eq!(store.redis_keys().await, [""; 0]);
-
-    let mut frames = Game::start(&owner, Clock::Manual).await.stream().await;
-    next(&mut frames).await;
-    check_reflection_and_shutdown(owner, "pinwheel.v1.SessionService").await;
-    assert!(next(&mut frames).await.ended);
-    assert_eq!(store.redis_keys().await, [""; 0]);
+#[tokio::test]
+async fn a_session_that_never_finishes_its_step_holds_up_no_other() {
+    let (service, _store) = service(&[]).await;
+    let (heavy, other) = (Game::start(&service, Clock::Manual).await, Game::start(&service, Clock::Realtime).await);
+    tokio::select! {
+        _ = heavy.step(1_000_000) => panic!("the step was too short to tell"),
+        () = wait_until("the other has played for a second", async || other.tick().await > 60) => {}
+    }
+    heavy.stop().await.unwrap();
+    check_reflection_and_shutdown(service, "pinwheel.v1.SessionService").await;
 }

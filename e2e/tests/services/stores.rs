@@ -91,7 +91,11 @@ impl Store {
     }
 
     pub async fn redis_keys(&self) -> Vec<String> {
+        self.ask_redis(&["KEYS", "*"]).await
+    }
+
+    pub async fn ask_redis<T: redis::FromRedisValue>(&self, words: &[&str]) -> T {
         let mut connection = redis::Client::open(self.url()).unwrap().get_multiplexed_async_connection().await.unwrap();
-        redis::cmd("KEYS").arg("*").query_async(&mut connection).await.unwrap()
+        redis::cmd(words[0]).arg(&words[1..]).query_async(&mut connection).await.unwrap()
     }
 }

@@ -66,6 +66,7 @@ pub enum ErrorClass {
     Conflict,
     TooLarge,
     Unsupported,
+    Unauthenticated,
     Forbidden,
     Unavailable,
     Internal,

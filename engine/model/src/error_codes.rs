@@ -67,6 +67,10 @@ codes! {
     BodyTooLarge "E_BODY_TOO_LARGE" TooLarge "The request or the file is larger than the server takes.";
     RouteUnknown "E_ROUTE_UNKNOWN" NotFound "The server has nothing for this method and path.";
     OriginRefused "E_ORIGIN_REFUSED" Forbidden "The request names a foreign host, or comes from a page of another site.";
+    TokenRequired "E_TOKEN_REQUIRED" Unauthenticated "The studio has a token, and the request does not carry it.";
+    Forbidden "E_FORBIDDEN" Forbidden "A play link or an invitation does not allow this.";
+    Busy "E_BUSY" Unavailable "The process has as many requests or connections as it takes. Try again shortly.";
+    RateLimit "E_RATE_LIMIT" TooLarge "A play socket sent more messages a second than it may.";
     Protocol "E_PROTOCOL" Invalid "A WebSocket message is unreadable or out of order.";
     SessionUnknown "E_SESSION_UNKNOWN" NotFound "No running session has this id.";
     SessionRunning "E_SESSION_RUNNING" Conflict "A real-time session can be stepped only while it is held.";

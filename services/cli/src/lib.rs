@@ -20,6 +20,7 @@
 mod game;
 mod mcp;
 mod process;
+mod relay;
 mod run;
 mod service;
 mod supervisor;

@@ -1,7 +1,7 @@
 //! `pinwheel service NAME`
 
 use crate::{StaticFile, print_line, process};
-use pinwheel_kit::{Service, client, server};
+use pinwheel_kit::{Service, access, client, server};
 use pinwheel_model::{Code, Error, Result};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
@@ -18,6 +18,8 @@ pub struct Options {
     /// Start nothing: ask the process at that address whether it is healthy, and exit with 0 if so
     #[arg(long, global = true)]
     check: bool,
+    #[command(flatten)]
+    exposure: access::Exposure,
     /// Exit when standard input closes
     #[arg(long, global = true, hide = true)]
     supervised: bool,
@@ -35,13 +37,15 @@ enum Process {
     Shaders(pinwheel_shaders::Config),
     /// Running games
     Sessions(pinwheel_sessions::Config),
+    /// All five ports in one place, passed on to any number of replicas
+    Relay(crate::relay::Config),
 }
 
 impl Process {
-    /// `None` for the gateway.
+    /// `None` for those that speak HTTP.
     fn service(&self) -> Option<Service> {
         match self {
-            Self::Gateway(_) => None,
+            Self::Gateway(_) | Self::Relay(_) => None,
             Self::Projects(_) => Some(Service::Projects),
             Self::Assets(_) => Some(Service::Assets),
             Self::Shaders(_) => Some(Service::Shaders),
@@ -52,9 +56,13 @@ impl Process {
 
 pub async fn serve(options: Options, front_end: &'static [StaticFile]) -> Result<()> {
     let service = options.process.service();
-    let name = service.map_or("gateway", Service::name);
+    let is_worker = matches!(&options.process, Process::Sessions(config) if config.worker.is_some());
+    let name = match options.process {
+        Process::Relay(_) => "relay",
+        _ if is_worker => "worker",
+        _ => service.map_or("gateway", Service::name),
+    };
     let usual_port = service.map_or(GATEWAY_PORT, Service::default_port);
-    let is_worker = matches!(&options.process, Process::Sessions(config) if config.worker);
     let address = options
         .listen
         .filter(|_| !is_worker)
@@ -64,6 +72,8 @@ pub async fn serve(options: Options, front_end: &'static [StaticFile]) -> Result
         return is_healthy(service, address).await.then_some(()).ok_or(unhealthy);
     }
 
+    let published_on = if let Process::Relay(config) = &options.process { config.published_on } else { None };
+    options.exposure.check(published_on.unwrap_or(address.ip()), access::token())?;
     let shutdown = process::shutdown_on_signal()?;
     if options.supervised || is_worker {
         process::shut_down_when_stdin_closes(shutdown.clone());
@@ -78,6 +88,7 @@ pub async fn serve(options: Options, front_end: &'static [StaticFile]) -> Result
         Process::Assets(config) => pinwheel_assets::serve(config, listener, shutdown).await,
         Process::Shaders(config) => pinwheel_shaders::serve(config, listener, shutdown).await,
         Process::Sessions(config) => pinwheel_sessions::serve(config, listener, shutdown).await,
+        Process::Relay(_) => crate::relay::serve(listener, shutdown).await,
     }?;
     tracing::info!(process = %name, "stopped");
     Ok(())
@@ -94,10 +105,11 @@ async fn is_healthy(service: Option<Service>, address: SocketAddr) -> bool {
 }
 
 pub async fn gateway_answers(address: SocketAddr, route: &str) -> bool {
-    let Ok(client) = reqwest::Client::builder().no_proxy().timeout(Duration::from_secs(4)).build() else {
+    let url = format!("http://{}/{route}", reachable(address));
+    let Ok(client) = process::http_client(&url).timeout(Duration::from_secs(4)).build() else {
         return false;
     };
-    let request = client.get(format!("http://{}/{route}", reachable(address))).header("host", "localhost");
+    let request = client.get(url).header("host", "localhost");
     request.send().await.is_ok_and(|response| response.status().is_success())
 }
 

@@ -3,12 +3,12 @@
 use crate::service::{GATEWAY_PORT, gateway_answers, reachable};
 use crate::{print_line, process};
 use futures_util::future::{join_all, select_all};
-use pinwheel_kit::{Service, Shutdown, io_error};
+use pinwheel_kit::{Service, Shutdown, access, io_error, server};
 use pinwheel_model::{Code, Error, Result};
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -31,12 +31,14 @@ pub struct Options {
     /// Once ready, print the addresses and process ids as one line of JSON
     #[arg(long)]
     json: bool,
-    /// The editor's address. There is no login: whoever reaches it can change every project
+    /// The editor's address. Beyond loopback it needs PINWHEEL_TOKEN, or --allow-no-token
     #[arg(long, env = "PINWHEEL_HOST", default_value_t = Ipv4Addr::LOCALHOST.into(), value_name = "IP")]
     host: IpAddr,
     /// Names, besides loopback ones, under which browsers may reach the editor
     #[arg(long, env = "PINWHEEL_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
     allow_host: Vec<String>,
+    #[command(flatten)]
+    exposure: access::Exposure,
     #[command(flatten)]
     seeding: pinwheel_gateway::Seeding,
 }
@@ -53,20 +55,27 @@ pub async fn serve(options: Options) -> Result<()> {
 }
 
 async fn start(options: &Options, children: &mut Vec<Child>) -> Result<()> {
-    std::fs::create_dir_all(&options.data).map_err(io_error(&options.data))?;
+    options.exposure.check(options.host, access::token())?;
+    check_writable(&options.data)?;
     // Looked up once: after a rebuild, the system's answer would name the deleted file.
     let executable = std::env::current_exe().map_err(process::failed)?;
     let mut environment: Vec<(String, OsString)> = vec![
         ("PINWHEEL_DATA".into(), options.data.clone().into()),
         ("PINWHEEL_ALLOW_HOST".into(), options.allow_host.join(",").into()),
+        ("PINWHEEL_ALLOW_NO_TOKEN".into(), options.exposure.allow_no_token.to_string().into()),
         ("PINWHEEL_NO_EXAMPLES".into(), options.seeding.no_examples.to_string().into()),
     ];
     let services = Service::ALL.map(|service| {
         let port = if options.port == 0 { 0 } else { service.default_port() };
         (service.name(), SocketAddr::from((Ipv4Addr::LOCALHOST, port)))
     });
+    let processes = Vec::from_iter(services.into_iter().chain([("gateway", (options.host, options.port).into())]));
+    for (_, address) in processes.iter().rev() {
+        let hint = "Stop it, if it is an earlier Pinwheel, or pass --port 0 to take free ports.";
+        server::listen(*address).map_err(|error| error.hint(hint))?;
+    }
     // Each process needs only the addresses of those before it.
-    for (name, address) in services.into_iter().chain([("gateway", (options.host, options.port).into())]) {
+    for (name, address) in processes {
         let mut recipe = Recipe { executable: executable.clone(), name, address, environment: environment.clone() };
         let running = recipe.start().await?;
         environment.push((format!("PINWHEEL_{}", name.to_uppercase()), recipe.address.to_string().into()));
@@ -74,6 +83,18 @@ async fn start(options: &Options, children: &mut Vec<Child>) -> Result<()> {
     }
     wait_until_ready(children).await?;
     announce(children, options.json)
+}
+
+fn check_writable(data: &Path) -> Result<()> {
+    let probe = data.join(format!(".{}", pinwheel_kit::random_id()));
+    let outcome = std::fs::create_dir_all(data)
+        .and_then(|()| std::fs::write(&probe, ""))
+        .and_then(|()| std::fs::remove_file(&probe));
+    outcome.map_err(|error| {
+        let folder = std::path::absolute(data).unwrap_or(data.into());
+        Error::new(Code::Io, format!("The data folder {} cannot be written: {error}.", folder.display()))
+            .hint("Choose another with --data.")
+    })
 }
 
 async fn wait_until_ready(children: &mut [Child]) -> Result<()> {
@@ -140,7 +161,7 @@ impl Recipe {
             Some(address) => address,
             None => {
                 timeout(STOP_LIMIT, process.wait()).await.ok();
-                return Err(self.did_not_start().hint("If its port is taken, --port 0 picks free ports for all."));
+                return Err(self.did_not_start());
             }
         };
         Ok(Running { lifeline: process.stdin.take(), process, since: Instant::now() })

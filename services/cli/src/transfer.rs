@@ -168,7 +168,7 @@ impl Studio {
 
     /// A POST if there is a body, else a GET.
     async fn call(&self, route: &str, body: Option<Vec<u8>>) -> Result<reqwest::Response> {
-        let client = reqwest::Client::builder().no_proxy().build().map_err(|_| self.unreachable())?;
+        let client = process::http_client(&self.url).build().map_err(|_| self.unreachable())?;
         let url = format!("{}/api/{route}", self.url);
         let request = body.map_or_else(|| client.get(&url), |body| client.post(&url).body(body));
         let response = request.send().await.map_err(|_| self.unreachable())?;
@@ -180,6 +180,6 @@ impl Studio {
 
     fn unreachable(&self) -> Error {
         Error::new(Code::ServiceUnavailable, format!("No studio answers at {}.", self.url))
-            .hint("The address must start with http://.")
+            .hint("The address must start with http:// or https://.")
     }
 }

@@ -23,7 +23,8 @@ pub struct StaticFile {
 }
 
 pub async fn serve(state: State, request: HttpRequest) -> Reply {
-    let is_page = |name: &&str| name.is_empty() || name.starts_with("play/");
+    let is_page =
+        |name: &&str| name.is_empty() || ["play/", "share/", "join/"].iter().any(|page| name.starts_with(page));
     let name = request.path().strip_prefix('/').filter(|name| !is_page(name)).unwrap_or("index.html");
     let is_read = [Method::GET, Method::HEAD].contains(request.method());
     let Some(file) = state.front_end.iter().find(|file| is_read && file.name == name) else {

@@ -1,4 +1,4 @@
-//! There is no login, so other sites must be kept out: they could post here, or rebind a name of theirs to loopback.
+//! Keeps other sites out: they could post here or, where there is no token, rebind a name of theirs to loopback.
 
 use crate::State;
 use crate::reply::{Refusal, header};
@@ -15,13 +15,15 @@ pub async fn refuse_foreigners(
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     let host = header(request.request(), HOST).unwrap_or_default();
-    match check(host, header(request.request(), ORIGIN), &state.allowed_hosts) {
+    let is_known =
+        if pinwheel_kit::access::token().is_some() { Ok(()) } else { check_host(host, &state.allowed_hosts) };
+    match is_known.and_then(|()| check_origin(host, header(request.request(), ORIGIN))) {
         Ok(()) => next.call(request).await,
         Err(error) => Ok(request.error_response(Refusal::from(error))),
     }
 }
 
-fn check(host: &str, origin: Option<&str>, allowed_hosts: &[String]) -> Result<()> {
+fn check_host(host: &str, allowed_hosts: &[String]) -> Result<()> {
     let name = without_port(host);
     let is_loopback = name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
     let is_allowed = allowed_hosts.iter().any(|allowed| without_port(allowed).eq_ignore_ascii_case(name));
@@ -29,6 +31,10 @@ fn check(host: &str, origin: Option<&str>, allowed_hosts: &[String]) -> Result<(
         let error = Error::new(Code::OriginRefused, format!("This server does not answer to the name {name:?}."));
         return Err(error.hint("Open it as localhost, or start it with --allow-host."));
     }
+    Ok(())
+}
+
+fn check_origin(host: &str, origin: Option<&str>) -> Result<()> {
     let is_own = |origin: &str| {
         let authority = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
         authority.is_some_and(|authority| authority.eq_ignore_ascii_case(host))
@@ -48,7 +54,8 @@ fn without_port(host: &str) -> &str {
 
 #[test]
 fn only_own_names_and_own_pages_get_in() {
-    let passes = |host, origin| check(host, origin, &["studio.test".into(), String::new()]).is_ok();
+    let passes =
+        |host, origin| check_host(host, &["studio.test".into(), String::new()]).and(check_origin(host, origin)).is_ok();
     for host in ["localhost", "LOCALHOST:5173", "127.0.0.1:80", "[::1]", "[::1]:5173", "studio.test:8080"] {
         assert!(passes(host, None), "{host}");
     }

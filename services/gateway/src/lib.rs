@@ -4,7 +4,9 @@ mod api;
 mod front_end;
 mod guard;
 mod health;
-mod metrics;
+mod limits;
+mod login;
+mod observe;
 mod play;
 mod reply;
 mod shelf;
@@ -12,11 +14,17 @@ mod shelf;
 pub use front_end::StaticFile;
 
 use actix_web::{App, HttpServer, middleware, web};
-use metrics::Metrics;
+use pinwheel_kit::client::Channel;
 use pinwheel_kit::{Service, Shutdown, client, server::SHUTDOWN_GRACE};
 use pinwheel_model::{Code, Error, Result};
 use std::net::TcpListener;
-use tonic::transport::Channel;
+
+/// Below it is all that a play link or an invitation reaches.
+const GUEST: &str = "/api/{door:share|join}/{secret}";
+/// Styles are inline because views place things by them. Nothing is fetched from anywhere else.
+const CONTENT_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
+    style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; \
+    form-action 'self'; frame-ancestors 'self'";
 
 #[derive(Debug, clap::Args)]
 pub struct Config {
@@ -56,7 +64,7 @@ struct Gateway {
     allowed_hosts: Vec<String>,
     front_end: &'static [StaticFile],
     shelf: shelf::Shelf,
-    metrics: Metrics,
+    sockets: limits::Sockets,
     shutdown: Shutdown,
 }
 
@@ -101,20 +109,24 @@ pub async fn serve(
         allowed_hosts: config.allow_host,
         front_end,
         shelf: shelf::Shelf::new(config.seeding),
-        metrics: Metrics::default(),
+        sockets: limits::Sockets::default(),
         shutdown: shutdown.clone(),
     });
     tokio::spawn(shutdown.clone().run_until_cancelled_owned(shelf::seed_when_possible(state.clone())));
     let app = move || {
         let headers = middleware::DefaultHeaders::new()
             .add(("x-content-type-options", "nosniff"))
-            .add(("content-security-policy", "frame-ancestors 'self'"))
+            .add(("content-security-policy", CONTENT_POLICY))
+            // The address of a shared game is its secret.
+            .add(("referrer-policy", "same-origin"))
             .add(("cross-origin-resource-policy", "same-origin"))
             .add(("cache-control", "no-store"));
         App::new()
             .app_data(state.clone())
+            .wrap(middleware::from_fn(limits::share_memory))
+            .wrap(middleware::from_fn(login::demand_token))
             .wrap(middleware::from_fn(guard::refuse_foreigners))
-            .wrap(middleware::from_fn(metrics::record))
+            .wrap(middleware::from_fn(observe::record))
             .wrap(headers)
             .configure(routes)
     };
@@ -128,6 +140,11 @@ fn routes(config: &mut web::ServiceConfig) {
     use api::{archives, bin, examples, files, links, projects, revisions, scripts, shaders};
     let get = || web::route().guard(Any(Get()).or(Head()));
     config
+        .route(GUEST, get().to(api::guests::document).wrap(middleware::Compress::default()))
+        .route(&format!("{GUEST}/files/{{kind}}/{{file}}"), get().to(api::guests::file))
+        .route(&format!("{GUEST}/shaders/{{asset}}"), get().to(api::guests::shader))
+        .route(&format!("{GUEST}/play"), web::get().to(play::connect_guest))
+        .route("/api/login", web::post().to(login::log_in))
         .route("/api/projects", get().to(projects::list))
         .route("/api/projects", web::post().to(projects::create))
         .route("/api/projects/{id}", get().to(projects::load).wrap(middleware::Compress::default()))
@@ -159,6 +176,6 @@ fn routes(config: &mut web::ServiceConfig) {
         .route("/api/play", web::get().to(play::connect))
         .route("/healthz", get().to(health::alive))
         .route("/readyz", get().to(health::ready))
-        .route("/metrics", get().to(metrics::report))
+        .route("/metrics", get().to(observe::report))
         .default_service(web::to(front_end::serve));
 }

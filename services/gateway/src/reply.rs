@@ -8,6 +8,8 @@ use pinwheel_model::{Code, Error, ErrorClass, Result};
 use serde::de::DeserializeOwned;
 use std::fmt;
 
+const STALL_LIMIT: std::time::Duration = std::time::Duration::from_secs(60);
+
 pub type Reply = Result<HttpResponse, Refusal>;
 
 /// An error on its way out as JSON.
@@ -34,6 +36,7 @@ impl ResponseError for Refusal {
             ErrorClass::Conflict => StatusCode::CONFLICT,
             ErrorClass::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             ErrorClass::Unsupported => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            ErrorClass::Unauthenticated => StatusCode::UNAUTHORIZED,
             ErrorClass::Forbidden => StatusCode::FORBIDDEN,
             ErrorClass::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             ErrorClass::Internal => StatusCode::INTERNAL_SERVER_ERROR,
@@ -41,7 +44,11 @@ impl ResponseError for Refusal {
     }
 
     fn error_response(&self) -> HttpResponse {
-        HttpResponse::build(self.status_code()).json(&self.0)
+        let mut response = HttpResponse::build(self.status_code());
+        if self.0.code == Code::TokenRequired {
+            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+        }
+        response.json(&self.0)
     }
 }
 
@@ -57,12 +64,14 @@ pub fn header(request: &HttpRequest, name: header::HeaderName) -> Option<&str> {
 /// The whole body, which errors call `what`.
 pub async fn body(mut payload: web::Payload, what: &str, limit: usize) -> Result<Vec<u8>> {
     let (mut bytes, mut length) = (Vec::new(), 0);
-    while let Some(chunk) = payload.next().await {
+    let stalled = |_| Error::new(Code::ParamsInvalid, format!("The {what} stopped arriving."));
+    while let Some(chunk) = tokio::time::timeout(STALL_LIMIT, payload.next()).await.map_err(stalled)? {
         let chunk =
             chunk.map_err(|error| Error::new(Code::ParamsInvalid, format!("The {what} broke off: {error}.")))?;
         length += chunk.len();
         // A client that is still sending sees a reset instead of the refusal, so some of the excess is read too.
         if length <= limit {
+            crate::limits::claim_memory(chunk.len())?;
             bytes.extend_from_slice(&chunk);
         } else if length > 8 * limit {
             break;

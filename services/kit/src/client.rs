@@ -1,37 +1,28 @@
 //! Clients that connect on first use and again after a failure.
 
 use crate::Service;
+use crate::channel::CONNECT_TIMEOUT;
+use crate::door::AILMENT_HEADER;
 use crate::limits::{CHUNK_BYTES, MAX_MESSAGE_BYTES};
 use futures_util::TryStreamExt;
-use pinwheel_model::{Code, Error, FileKind, Result};
+use pinwheel_model::{FileKind, Result};
 use pinwheel_proto::asset_service_client::AssetServiceClient;
 use pinwheel_proto::project_service_client::ProjectServiceClient;
 use pinwheel_proto::session_service_client::SessionServiceClient;
 use pinwheel_proto::shader_service_client::ShaderServiceClient;
 use pinwheel_proto::{DownloadRequest, StoredFile, UploadRequest};
-use std::time::Duration;
-use tonic::transport::{Channel, Endpoint};
 use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
+
+pub use crate::channel::Channel;
 
 pub type Projects = ProjectServiceClient<Channel>;
 pub type Assets = AssetServiceClient<Channel>;
 pub type Shaders = ShaderServiceClient<Channel>;
 pub type Sessions = SessionServiceClient<Channel>;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
-/// A call may take long, so a frozen peer is found by unanswered pings rather than by a deadline.
-const PING_INTERVAL: Duration = Duration::from_secs(2);
-const PING_TIMEOUT: Duration = Duration::from_secs(6);
-
 /// Takes `host:port`.
 pub fn channel(address: &str) -> Result<Channel> {
-    let endpoint = Endpoint::from_shared(format!("http://{}", address.trim_start_matches("http://")))
-        .map_err(|_| Error::new(Code::ParamsInvalid, format!("{address:?} is not of the form host:port.")))?;
-    Ok(endpoint
-        .connect_timeout(CONNECT_TIMEOUT)
-        .http2_keep_alive_interval(PING_INTERVAL)
-        .keep_alive_timeout(PING_TIMEOUT)
-        .connect_lazy())
+    Channel::new(address)
 }
 
 pub fn projects(channel: Channel) -> Projects {
@@ -50,10 +41,27 @@ pub fn sessions(channel: Channel) -> Sessions {
     Sessions::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES)
 }
 
-pub async fn is_serving(channel: Channel) -> bool {
+#[derive(Debug, PartialEq)]
+pub enum Health {
+    Serving,
+    /// The process answers, but cannot work for this reason.
+    Ailing(String),
+    Away,
+}
+
+pub async fn health(channel: Channel) -> Health {
     let mut client = HealthClient::new(channel);
-    let answer = tokio::time::timeout(CONNECT_TIMEOUT, client.check(HealthCheckRequest::default())).await;
-    matches!(answer, Ok(Ok(response)) if response.get_ref().status() == ServingStatus::Serving)
+    match tokio::time::timeout(CONNECT_TIMEOUT, client.check(HealthCheckRequest::default())).await {
+        Ok(Ok(response)) if response.get_ref().status() == ServingStatus::Serving => Health::Serving,
+        Ok(Ok(response)) => response.metadata().get(AILMENT_HEADER).map_or(Health::Away, |ailment| {
+            Health::Ailing(percent_encoding::percent_decode(ailment.as_bytes()).decode_utf8_lossy().into_owned())
+        }),
+        _ => Health::Away,
+    }
+}
+
+pub async fn is_serving(channel: Channel) -> bool {
+    health(channel).await == Health::Serving
 }
 
 impl Service {

@@ -1,9 +1,14 @@
-//! What the processes share: serving and calling gRPC, errors on the wire, shutdown and a key-value store.
+//! What the processes share: serving and calling gRPC, the token, errors on the wire, metrics and a key-value store.
 
+pub mod access;
+mod channel;
 pub mod client;
 pub mod disk;
+mod door;
 pub mod json;
 pub mod limits;
+pub mod metrics;
+pub mod request_id;
 pub mod server;
 pub mod status;
 pub mod store;
@@ -57,7 +62,10 @@ pub fn random_id() -> String {
 
 /// Runs slow work off the async executor. A panic in it becomes an error.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::new(Code::Internal, format!("The {error}.")))?
+    let span = tracing::Span::current();
+    tokio::task::spawn_blocking(move || span.in_scope(work))
+        .await
+        .map_err(|error| Error::new(Code::Internal, format!("The {error}.")))?
 }
 
 pub fn file_kind(text: &str) -> Result<FileKind> {

@@ -1,9 +1,10 @@
 //! Serving one gRPC service with health checks, reflection and a clean shutdown.
 
-use crate::Shutdown;
+use crate::{Shutdown, door::Door};
 use pinwheel_model::{Code, Error, Result};
 use std::net::{SocketAddr, TcpListener};
 use std::time::Duration;
+use tokio::sync::watch;
 use tonic::service::Routes;
 use tonic::transport::{Server, server::TcpIncoming};
 use tonic_health::{ServingStatus, server::HealthReporter};
@@ -15,7 +16,12 @@ pub const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
 pub fn listen(address: SocketAddr) -> Result<TcpListener> {
     let listener = TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
-    listener.map_err(|error| Error::new(Code::ListenFailed, format!("Cannot listen on {address}: {error}.")))
+    listener.map_err(|error| match error.kind() {
+        std::io::ErrorKind::AddrInUse => {
+            Error::new(Code::ListenFailed, format!("Another program listens on {address}."))
+        }
+        _ => Error::new(Code::ListenFailed, format!("Cannot listen on {address}: {error}.")),
+    })
 }
 
 /// Serves `routes` until `shutdown`. The service called `full_name` is healthy while `probe` reaches its store.
@@ -40,10 +46,18 @@ pub async fn serve<Probe: Future<Output = Result<()>>>(
         .add_service(reflection().build_v1().map_err(internal)?)
         .add_service(reflection().build_v1alpha().map_err(internal)?);
 
-    report(&reporter, full_name, probe()).await;
+    let (ailment, ailments) = watch::channel(None);
+    let report = || async {
+        let outcome = tokio::time::timeout(PROBE_TIMEOUT, probe()).await;
+        let cause = outcome.map_or(Some("Its store does not answer in time.".into()), |it| Some(it.err()?.message));
+        let status = if cause.is_none() { ServingStatus::Serving } else { ServingStatus::NotServing };
+        ailment.send_replace(cause);
+        set_status(&reporter, full_name, status).await;
+    };
+    report().await;
     let keep_reporting = async {
         while shutdown.run_until_cancelled(tokio::time::sleep(PROBE_INTERVAL)).await.is_some() {
-            report(&reporter, full_name, probe()).await;
+            report().await;
         }
         set_status(&reporter, full_name, ServingStatus::NotServing).await;
         tokio::time::sleep(SHUTDOWN_GRACE).await;
@@ -52,20 +66,15 @@ pub async fn serve<Probe: Future<Output = Result<()>>>(
     let listener = tokio::net::TcpListener::from_std(listener).map_err(internal)?;
     let server = Server::builder()
         .http2_keepalive_interval(Some(Duration::from_secs(30)))
+        // For `GET /metrics`.
+        .accept_http1(true)
+        .layer(tower::layer::layer_fn(move |inner| Door { inner, ailment: ailments.clone() }))
         .add_routes(routes)
         .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), shutdown.cancelled());
     tokio::select! {
         outcome = server => outcome.map_err(internal),
         () = keep_reporting => Ok(()),
     }
-}
-
-async fn report(reporter: &HealthReporter, full_name: &str, probe: impl Future<Output = Result<()>>) {
-    let status = match tokio::time::timeout(PROBE_TIMEOUT, probe).await {
-        Ok(Ok(())) => ServingStatus::Serving,
-        _ => ServingStatus::NotServing,
-    };
-    set_status(reporter, full_name, status).await;
 }
 
 async fn set_status(reporter: &HealthReporter, full_name: &str, status: ServingStatus) {

@@ -26,6 +26,7 @@ pub fn to_status(error: Error) -> Status {
         ErrorClass::NotFound => tonic::Code::NotFound,
         ErrorClass::Conflict => tonic::Code::Aborted,
         ErrorClass::TooLarge => tonic::Code::ResourceExhausted,
+        ErrorClass::Unauthenticated => tonic::Code::Unauthenticated,
         ErrorClass::Forbidden => tonic::Code::PermissionDenied,
         ErrorClass::Unavailable => tonic::Code::Unavailable,
         ErrorClass::Internal => tonic::Code::Internal,

@@ -12,8 +12,8 @@ use tokio::sync::Semaphore;
 static TURNS: Semaphore = Semaphore::const_new(2);
 
 pub async fn capture(session: &Session, mut assets: client::Assets, max_width: u32) -> Result<CaptureResponse> {
-    let look = session.call(|worker| {
-        let world = worker.run.runtime.world_to_watch();
+    let look = session.call(|owner| {
+        let world = owner.run.runtime.world_to_watch();
         Ok((world.tick(), world.document().clone(), world.picture()))
     });
     let (tick, project, mut list) = look.await?;

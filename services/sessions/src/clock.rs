@@ -19,14 +19,16 @@ impl Metronome {
         self.next
     }
 
-    /// Whether a tick is due. If so, it counts as taken.
-    pub fn take_due(&mut self, now: Instant) -> bool {
-        if now < self.next {
-            return false;
-        }
+    /// Since when a tick has been due, if one is. It then counts as taken.
+    pub fn take_due(&mut self, now: Instant) -> Option<Instant> {
+        let due = Some(self.next).filter(|due| *due <= now)?;
         self.next += (now - self.next).saturating_sub(tick_length() * MAX_LAG_TICKS) + tick_length();
-        true
+        Some(due)
     }
+}
+
+pub fn ticks_between(earlier: Instant, later: Instant) -> u64 {
+    (later - earlier).div_duration_f64(tick_length()).round() as u64
 }
 
 fn tick_length() -> Duration {
@@ -41,7 +43,7 @@ mod tests {
         let start = Instant::now();
         let mut metronome = Metronome::starting_at(start);
         let wakings = milliseconds.into_iter().map(|ms| start + Duration::from_millis(ms));
-        wakings.map(|now| (0..).take_while(|_| metronome.take_due(now)).count()).sum()
+        wakings.map(|now| (0..).take_while(|_| metronome.take_due(now).is_some()).count()).sum()
     }
 
     #[test]

@@ -1,132 +1,104 @@
-//! Which sessions exist: this process's in memory, and every process's in the store.
+//! The sessions of this replica, whether they are starting, on a thread, or in a worker.
 
-use crate::session::{self, Session};
-use pinwheel_kit::store::Store;
+use crate::metrics::METRICS;
+use crate::session::Session;
+use crate::workers::Worker;
 use pinwheel_model::{Code, Error, Result};
-use pinwheel_proto as proto;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 use tokio::sync::watch;
 
-const RENEWAL: Duration = Duration::from_secs(5);
-/// How long the entry of a process that was killed stays listed.
-const ENTRY_LIFETIME: Duration = Duration::from_secs(15);
+#[derive(Clone)]
+pub enum Home {
+    Starting,
+    Thread(Arc<Session>),
+    Worker(Arc<Worker>),
+}
 
+#[derive(Clone)]
 pub struct Directory {
-    store: Store,
-    local: watch::Sender<BTreeMap<String, Arc<Session>>>,
+    homes: watch::Sender<BTreeMap<String, Home>>,
     max_sessions: usize,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "proto::Session", rename_all = "camelCase")]
-struct Entry {
-    id: String,
-    project_id: String,
-    project_name: String,
-    document_hash: String,
-    seed: u64,
-    clock: i32,
-    tick: u64,
-    held: bool,
-    #[serde(default)]
-    last_tick: u64,
-    #[serde(skip)]
-    repairs: Vec<proto::Error>,
+/// A session is listed for as long as this lives.
+pub struct Entry {
+    directory: Directory,
+    pub id: String,
 }
 
 impl Directory {
-    /// A worker shares the store of the process that started it, whose entries are not left over.
-    pub async fn open(store: Store, max_sessions: usize, is_worker: bool) -> Result<Self> {
-        let directory = Self { store, local: watch::Sender::default(), max_sessions };
-        if !directory.store.is_shared() && !is_worker {
-            for left_over in directory.list().await? {
-                directory.store.remove(left_over.id).await?;
-            }
-        }
-        Ok(directory)
+    pub fn new(max_sessions: usize) -> Self {
+        Self { homes: watch::Sender::default(), max_sessions }
     }
 
-    /// Lists the session until it ends. Games go on while the store is down, and are listed again when it is back.
-    pub async fn add(self: &Arc<Self>, session: Arc<Session>) -> Result<()> {
-        let added = self.local.send_if_modified(|local| {
-            let has_room = local.values().filter(|other| !other.has_ended()).count() < self.max_sessions;
-            has_room && local.insert(session.id().to_owned(), session.clone()).is_none()
+    /// `None` if it is here already.
+    pub fn reserve(&self, id: &str) -> Result<Option<Entry>> {
+        let mut outcome = Ok(None);
+        self.change(|homes| {
+            match homes.values().filter(|home| !matches!(home, Home::Thread(it) if it.has_ended())).count() {
+                _ if homes.contains_key(id) => {}
+                running if running >= self.max_sessions => {
+                    let message =
+                        format!("The server already runs {} sessions, which is its limit.", self.max_sessions);
+                    outcome = Err(Error::new(Code::Limit, message).hint("Stop one first."));
+                }
+                _ => {
+                    homes.insert(id.into(), Home::Starting);
+                    outcome = Ok(Some(Entry { directory: self.clone(), id: id.into() }));
+                }
+            }
         });
-        if !added {
-            return Err(self.full());
-        }
+        outcome
+    }
 
-        let (listed, is_listed) = tokio::sync::oneshot::channel();
-        let directory = self.clone();
-        tokio::spawn(async move {
-            directory.write_entry(&session).await;
-            listed.send(()).ok();
-            while tokio::time::timeout(RENEWAL, session.ended()).await.is_err() {
-                directory.write_entry(&session).await;
-            }
-            directory.store.remove(session.id().to_owned()).await.ok();
-            directory.local.send_modify(|local| drop(local.remove(session.id())));
-            tracing::info!(id = session.id(), "a session ended");
+    fn change(&self, change: impl FnOnce(&mut BTreeMap<String, Home>)) {
+        self.homes.send_modify(|homes| {
+            change(homes);
+            METRICS.sessions.set(homes.len() as i64);
         });
-        is_listed.await.ok();
-        Ok(())
     }
 
-    fn full(&self) -> Error {
-        let message = format!("The server already runs {} sessions, which is its limit.", self.max_sessions);
-        Error::new(Code::Limit, message).hint("Stop one first.")
+    pub fn home(&self, id: &str) -> Option<Home> {
+        self.homes.borrow().get(id).cloned()
     }
 
-    /// Whether one more fits beside the sessions that workers have.
-    pub fn check_room(&self, in_workers: usize) -> Result<()> {
-        let own = self.local.borrow().values().filter(|session| !session.has_ended()).count();
-        (own + in_workers < self.max_sessions).then_some(()).ok_or_else(|| self.full())
+    pub fn is_crowded(&self) -> bool {
+        4 * self.homes.borrow().len() >= 3 * self.max_sessions
     }
 
-    /// For the session of a worker that could not say so itself.
-    pub async fn strike_off(&self, id: String) {
-        self.store.remove(id).await.ok();
+    pub fn starting(&self) -> usize {
+        self.homes.borrow().values().filter(|home| matches!(home, Home::Starting)).count()
     }
 
-    /// Waits until a session has come and gone.
-    pub async fn served(&self) {
-        let mut local = self.local.subscribe();
-        local.changed().await.ok();
-        local.wait_for(BTreeMap::is_empty).await.ok();
+    pub fn threads(&self) -> Vec<Arc<Session>> {
+        let session = |home: &Home| if let Home::Thread(session) = home { Some(session.clone()) } else { None };
+        self.homes.borrow().values().filter_map(session).collect()
     }
 
-    pub fn find(&self, id: &str) -> Result<Arc<Session>> {
-        self.local.borrow().get(id).cloned().ok_or_else(|| session::unknown(id))
-    }
-
-    pub async fn list(&self) -> Result<Vec<proto::Session>> {
-        let entries = self.store.values().await?;
-        let parse = |entry: &String| Entry::deserialize(&mut serde_json::Deserializer::from_str(entry)).ok();
-        let mut sessions: BTreeMap<_, _> = entries.iter().filter_map(parse).map(|it| (it.id.clone(), it)).collect();
-        for (id, session) in self.local.borrow().iter() {
-            if session.has_ended() {
-                sessions.remove(id);
-            } else {
-                sessions.insert(id.clone(), session.describe());
-            }
-        }
-        Ok(sessions.into_values().collect())
+    /// Waits until it is no longer starting.
+    pub async fn settled(&self, id: &str) -> Option<Home> {
+        let mut homes = self.homes.subscribe();
+        homes.wait_for(|homes| !matches!(homes.get(id), Some(Home::Starting))).await.ok()?.get(id).cloned()
     }
 
     pub async fn removed(&self, id: &str) {
-        self.local.subscribe().wait_for(|local| !local.contains_key(id)).await.ok();
+        self.homes.subscribe().wait_for(|homes| !homes.contains_key(id)).await.ok();
     }
 
     pub async fn emptied(&self) {
-        self.local.subscribe().wait_for(BTreeMap::is_empty).await.ok();
+        self.homes.subscribe().wait_for(BTreeMap::is_empty).await.ok();
     }
+}
 
-    async fn write_entry(&self, session: &Session) {
-        let entry =
-            Entry::serialize(&session.describe(), serde_json::value::Serializer).expect("an entry is plain data");
-        self.store.put(session.id().to_owned(), entry.to_string(), ENTRY_LIFETIME).await.ok();
+impl Entry {
+    pub fn move_in(&self, home: Home) {
+        self.directory.change(|homes| drop(homes.insert(self.id.clone(), home)));
+    }
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        self.directory.change(|homes| drop(homes.remove(&self.id)));
     }
 }

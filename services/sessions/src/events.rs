@@ -49,6 +49,10 @@ impl Listeners {
         Ok(events)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn deliver(&mut self, runtime: &mut Runtime) {
         self.0.retain_mut(|listener| {
             let polled = runtime.poll(listener.subscription).unwrap_or_default();

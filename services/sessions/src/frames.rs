@@ -2,24 +2,31 @@
 
 use crate::inspection::Insight;
 use crate::run::View;
-use crate::session::Session;
-use futures_util::{Stream, StreamExt, stream};
+use crate::seats::Ticket;
+use crate::session::{Session, moved};
+use futures_util::{Stream, stream};
 use pinwheel_draw::DeltaEncoder;
 use pinwheel_kit::{blocking, status};
 use pinwheel_proto::{Frame, StreamRequest, TickRange, Voice, Voices};
 use std::sync::Arc;
 use tokio::sync::watch;
-use tonic::{Status, Streaming};
+use tonic::Status;
 
 pub struct Frames {
     views: watch::Receiver<View>,
-    requests: stream::Fuse<Streaming<StreamRequest>>,
+    /// How many frames the client has consumed.
+    received: watch::Receiver<u64>,
     /// Taken while a frame is being encoded, and gone after the last one.
     encoder: Option<Encoder>,
     window: u64,
     sent: u64,
-    received: u64,
+    place: Place,
+}
+
+/// A client's presence at a session, which ends when this is dropped.
+struct Place {
     session: Arc<Session>,
+    ticket: Option<Ticket>,
     stop_on_close: bool,
 }
 
@@ -42,6 +49,8 @@ impl Encoder {
         let breakpoint_json = view.breakpoint_json.as_ref().filter(is_new_hit).map(|hit| hit.to_string());
         self.breakpoint_json = view.breakpoint_json;
         let frame = Frame {
+            player: None,
+            guests: view.guests,
             last_tick: view.last_tick,
             looped: view.looped.map(|ticks| TickRange { start: ticks.start, end: ticks.end }),
             jumped: std::mem::replace(&mut self.jumps, view.jumps) != view.jumps,
@@ -68,18 +77,18 @@ impl Frames {
     pub async fn open(
         session: Arc<Session>,
         first: &StreamRequest,
-        requests: Streaming<StreamRequest>,
+        received: watch::Receiver<u64>,
     ) -> pinwheel_model::Result<Self> {
-        Ok(Self {
-            views: session.subscribe().await?,
-            requests: requests.fuse(),
-            encoder: Some(Encoder::default()),
-            window: if first.window == 0 { u64::MAX } else { first.window.into() },
-            sent: 0,
-            received: 0,
-            session,
-            stop_on_close: first.stop_on_close,
-        })
+        let (seat, stop_on_close, own) = (first.seat.clone(), first.stop_on_close, session.clone());
+        // The place is made there, so that it is given up even if the client has gone by then.
+        let enter = session.call(move |owner| {
+            let ticket = seat.map(|seat| owner.run.take_seat(&seat)).transpose()?;
+            Ok((owner.subscribe(), Place { session: own, ticket, stop_on_close }))
+        });
+        let (mut views, place) = enter.await?;
+        views.mark_changed();
+        let window = if first.window == 0 { u64::MAX } else { first.window.into() };
+        Ok(Self { views, received, encoder: Some(Encoder::default()), window, sent: 0, place })
     }
 
     pub fn into_stream(self) -> impl Stream<Item = Result<Frame, Status>> {
@@ -88,33 +97,42 @@ impl Frames {
 
     async fn next(&mut self) -> Option<Result<Frame, Status>> {
         let mut encoder = self.encoder.take()?;
-        let view = self.next_view().await?;
+        let mut view = self.next_view().await;
+        if view.error == Some(moved()) {
+            return Some(Err(status::to_status(moved())));
+        }
         self.sent += 1;
+        let player = self.place.ticket.as_ref().and_then(|ticket| ticket.player);
+        view.acknowledged =
+            *player.and_then(|player| view.guests_acknowledged.get(&player)).unwrap_or(&view.acknowledged);
         let encoded = blocking(move || Ok((encoder.encode(view), encoder))).await;
         Some(encoded.map_err(status::to_status).map(|(frame, encoder)| {
             self.encoder = (!frame.ended).then_some(encoder);
-            frame
+            Frame { player, ..frame }
         }))
     }
 
-    async fn next_view(&mut self) -> Option<View> {
+    async fn next_view(&mut self) -> View {
         loop {
-            let has_room = self.sent.saturating_sub(self.received) < self.window;
+            let has_room = self.sent.saturating_sub(*self.received.borrow_and_update()) < self.window;
             tokio::select! {
-                Some(request) = self.requests.next() => self.received = request.ok()?.received,
+                Ok(()) = self.received.changed(), if !has_room => {}
                 _ = self.views.changed(), if has_room => break,
                 // The last frame needs no room, or a stalled client would hold up a shutdown.
-                () = self.session.ended() => break,
+                () = self.place.session.ended() => break,
             }
         }
-        Some(self.views.borrow_and_update().clone())
+        self.views.borrow_and_update().clone()
     }
 }
 
-impl Drop for Frames {
+impl Drop for Place {
     fn drop(&mut self) {
         if self.stop_on_close {
-            self.session.stop();
+            return self.session.stop();
         }
+        // Even without a seat, as the session counts its idle time from here.
+        let ticket = self.ticket.take();
+        self.session.tell(move |run| ticket.iter().for_each(|ticket| run.leave_seat(ticket)));
     }
 }

@@ -1,76 +1,147 @@
-//! Sends each call to the process that has its session.
+//! The gRPC service: it sends each call to the process that has its session.
 
-use crate::service::Sessions;
-use crate::workers::{Worker, Workers};
-use futures_util::future::join_all;
+use crate::calls::{self, Calls};
+use crate::frames::Frames;
+use crate::routing::{Away, FORWARDED, Route, Router, death_of, forwarded, see_through};
+use crate::session::{Session as Running, moved};
+use futures_util::future::{BoxFuture, FutureExt};
 use futures_util::stream::{self, BoxStream, StreamExt};
-use pinwheel_kit::blocking;
 use pinwheel_kit::status::{reply, to_proto, to_status};
-use pinwheel_model::Result;
+use pinwheel_kit::{Service, random_id};
 use pinwheel_model::types::script;
-use pinwheel_proto::{create_session_request::Source, session_service_server::SessionService, *};
-use tokio::sync::mpsc;
-use tokio_stream::wrappers::ReceiverStream;
+use pinwheel_model::{Code, Result};
+use pinwheel_proto::{session_service_server::SessionService, *};
+use std::sync::Arc;
+use tokio::sync::watch;
+use tokio_stream::wrappers::WatchStream;
 use tonic::{Request, Response, Status, Streaming};
 
 pub struct Front {
-    pub own: Sessions,
-    /// `None` in a worker.
-    pub workers: Option<Workers>,
+    pub router: Router,
+    /// Set in a worker, whose one session gets this id.
+    pub only_session: Option<String>,
 }
 
 type Answer<T> = Result<Response<T>, Status>;
 
+fn open<T>(request: Request<T>) -> (bool, T) {
+    (!request.metadata().contains_key(FORWARDED), request.into_inner())
+}
+
+/// It may be wrong in saying yes.
+fn adds_a_script(request: &EditSessionRequest) -> bool {
+    let kind = request.edit.as_ref().and_then(|edit| edit.kind.as_ref());
+    let Some(run_edit::Kind::EditJson(json) | run_edit::Kind::PreviewJson(json)) = kind else { return false };
+    let plain = serde_json::from_str::<serde_json::Value>(json).unwrap_or_default().to_string();
+    plain.contains(&format!(r#""type":"{}""#, script::TYPE.id))
+}
+
 impl Front {
-    fn worker_of(&self, session: &str) -> Option<Worker> {
-        self.workers.as_ref()?.find(session)
+    fn calls(&self, session: Arc<Running>) -> Calls<'_> {
+        Calls { session, replica: &self.router.replica }
     }
 
-    /// Answers whether the document has scripts, and puts it into the request.
-    async fn examine(&self, request: &mut CreateSessionRequest) -> Result<bool> {
-        let document = self.own.document(request.source.take()).await?;
-        let (has_scripts, document) = blocking(move || {
-            let loaded =
-                document.contains(script::TYPE.id).then(|| pinwheel_catalog::load(document.as_bytes())).transpose()?;
-            Ok((loaded.is_some_and(|loaded| loaded.project.assets_of(&script::TYPE).next().is_some()), document))
-        })
-        .await?;
-        request.source = Some(Source::DocumentJson(document));
-        Ok(has_scripts)
-    }
-}
-
-async fn relay<T>(worker: Worker, answer: Answer<T>) -> Answer<T> {
-    match answer {
-        Ok(response) => Ok(Response::new(response.into_inner())),
-        Err(status) => Err(to_status(worker.explain(status).await)),
-    }
-}
-
-fn forward(first: StreamRequest, mut later: Streaming<StreamRequest>) -> ReceiverStream<StreamRequest> {
-    let (sender, receiver) = mpsc::channel(1);
-    tokio::spawn(async move {
-        let mut next = Some(first);
-        while let Some(request) = next
-            && sender.send(request).await.is_ok()
+    async fn place(&self, (may_forward, request): (bool, CreateSessionRequest)) -> Result<Session> {
+        if may_forward
+            && self.only_session.is_none()
+            && let Some((mut peer, _token)) = self.router.least_loaded_peer().await?
         {
-            next = later.message().await.ok().flatten();
+            match Service::Sessions.answer(peer.create(forwarded(request.clone())).await) {
+                Err(error) if error == Service::Sessions.unavailable() || error == moved() => {}
+                outcome => return outcome,
+            }
         }
-    });
-    ReceiverStream::new(receiver)
+        let id = self.only_session.clone().unwrap_or_else(random_id);
+        see_through(self.router.replica.clone().create(id, request)).await
+    }
+
+    async fn try_edit(&self, may_forward: bool, request: EditSessionRequest) -> Result<Session> {
+        match self.router.route(&request.id, may_forward).await? {
+            Route::Here(session) => {
+                let has_moved =
+                    self.only_session.is_none() && adds_a_script(&request) && self.router.isolate(&session).await?;
+                if has_moved { Err(moved()) } else { self.calls(session).edit(request).await }
+            }
+            Route::Away(away) => self.router.relay(away.clone(), away.client().edit(forwarded(request))).await,
+        }
+    }
+
+    async fn try_stop(&self, may_forward: bool, request: StopRequest) -> Result<StopResponse> {
+        let id = request.id.clone();
+        let stopped = match self.router.route(&id, may_forward).await? {
+            Route::Here(session) => self.calls(session).stop().await,
+            Route::Away(away) => self.router.relay(away.clone(), away.client().stop(forwarded(request))).await,
+        }?;
+        // A worker takes up room until it has exited.
+        self.router.replica.directory.removed(&id).await;
+        Ok(stopped)
+    }
+
+    async fn try_events(
+        &self,
+        may_forward: bool,
+        request: EventsRequest,
+    ) -> Result<BoxStream<'static, Result<Event, Status>>> {
+        match self.router.route(&request.id, may_forward).await? {
+            Route::Here(session) => self.calls(session).events(request).await,
+            Route::Away(away) => {
+                Ok(self.router.relay(away.clone(), away.client().events(forwarded(request))).await?.boxed())
+            }
+        }
+    }
+
+    async fn try_stream(
+        &self,
+        may_forward: bool,
+        first: StreamRequest,
+        received: watch::Receiver<u64>,
+    ) -> Result<BoxStream<'static, Result<Frame, Status>>> {
+        match self.router.route(&first.id, may_forward).await? {
+            Route::Here(session) => Ok(Frames::open(session, &first, received).await?.into_stream().boxed()),
+            Route::Away(away) => {
+                let requests = stream::iter([first]).chain(WatchStream::new(received).map(receipt_request));
+                let frames = self.router.relay(away.clone(), away.client().stream(forwarded(requests))).await?;
+                Ok(self.relay_frames(away, frames))
+            }
+        }
+    }
+
+    /// If the process ends the session by its death, a last frame says why.
+    fn relay_frames(&self, away: Away, frames: Streaming<Frame>) -> BoxStream<'static, Result<Frame, Status>> {
+        let death = death_of(away.clone(), self.router.replica.ledger().clone()).boxed();
+        let next = |state: Option<(Streaming<Frame>, Away, u64, BoxFuture<'static, ()>)>| async move {
+            let (mut frames, away, tick, mut death) = state?;
+            let frame = tokio::select! {
+                frame = frames.message() => frame.transpose()?,
+                () = &mut death => Err(to_status(moved())),
+            };
+            Some(match frame {
+                Ok(frame) => {
+                    let tick = frame.tick;
+                    (Ok(frame), Some((frames, away, tick, death)))
+                }
+                Err(status) => match away.explain(status).await {
+                    error if error.code == Code::ServiceUnavailable => (Err(to_status(error)), None),
+                    error => (Ok(Frame { tick, ended: true, error: Some(to_proto(error)), ..Frame::default() }), None),
+                },
+            })
+        };
+        stream::unfold(Some((frames, away, 0, death)), next).boxed()
+    }
 }
 
 macro_rules! serve {
-    (by session { $($method:ident($request:ident) -> $response:ident;)* } own { $($own:ident($own_request:ident) -> $own_response:ident;)* } { $($rest:tt)* }) => {
+    (by session { $($method:ident($request:ident) -> $response:ident;)* } { $($rest:tt)* }) => {
         #[tonic::async_trait]
         impl SessionService for Front {
             $(async fn $method(&self, request: Request<$request>) -> Answer<$response> {
-                let Some(mut worker) = self.worker_of(&request.get_ref().id) else { return self.own.$method(request).await };
-                let answer = worker.client.$method(request.into_inner()).await;
-                relay(worker, answer).await
-            })*
-            $(async fn $own(&self, request: Request<$own_request>) -> Answer<$own_response> {
-                self.own.$own(request).await
+                let (may_forward, request) = &open(request);
+                reply(self.router.persist(|| async move {
+                    match self.router.route(&request.id, *may_forward).await? {
+                        Route::Here(session) => self.calls(session).$method(request.clone()).await,
+                        Route::Away(away) => self.router.relay(away.clone(), away.client().$method(forwarded(request.clone()))).await,
+                    }
+                }).await)
             })*
             $($rest)*
         }
@@ -102,72 +173,64 @@ serve! {
         drop_snapshot(SnapshotRequest) -> SnapshotNames;
         capture(CaptureRequest) -> CaptureResponse;
         record(RecordRequest) -> Recording;
-        edit(EditSessionRequest) -> Session;
+        get_document(GetDocumentRequest) -> SessionDocument;
         watch(WatchRequest) -> Session;
     }
-    own {
-        describe(DescribeRequest) -> Description;
-        check_script(CheckScriptRequest) -> CheckScriptResponse;
-    }
     {
-        async fn create(&self, mut request: Request<CreateSessionRequest>) -> Answer<Session> {
-            let Some(workers) = &self.workers else { return self.own.create(request).await };
-            let has_scripts = self.examine(request.get_mut()).await.map_err(to_status)?;
-            self.own.directory.check_room(workers.count()).map_err(to_status)?;
-            if has_scripts { reply(workers.start(request.into_inner()).await) } else { self.own.create(request).await }
+        async fn describe(&self, request: Request<DescribeRequest>) -> Answer<Description> {
+            reply(calls::describe(request.into_inner()))
+        }
+
+        async fn check_script(&self, request: Request<CheckScriptRequest>) -> Answer<CheckScriptResponse> {
+            reply(calls::check_script(request.into_inner()).await)
+        }
+
+        async fn list(&self, _: Request<ListSessionsRequest>) -> Answer<ListSessionsResponse> {
+            reply(self.router.replica.list().await.map(|sessions| ListSessionsResponse { sessions }))
+        }
+
+        async fn create(&self, request: Request<CreateSessionRequest>) -> Answer<Session> {
+            reply(self.place(open(request)).await)
+        }
+
+        async fn edit(&self, request: Request<EditSessionRequest>) -> Answer<Session> {
+            let (may_forward, request) = open(request);
+            reply(self.router.persist(|| self.try_edit(may_forward, request.clone())).await)
         }
 
         async fn stop(&self, request: Request<StopRequest>) -> Answer<StopResponse> {
-            let id = request.get_ref().id.clone();
-            let Some(mut worker) = self.worker_of(&id) else { return self.own.stop(request).await };
-            let answer = worker.client.stop(request.into_inner()).await;
-            self.workers.iter().for_each(|workers| workers.forget(&id));
-            relay(worker, answer).await
-        }
-
-        /// The store has each worker's session as it was some seconds ago.
-        async fn list(&self, request: Request<ListSessionsRequest>) -> Answer<ListSessionsResponse> {
-            let mut listed = self.own.list(request).await?;
-            let ask = |(id, mut worker): (String, Worker)| async move {
-                worker.client.list(ListSessionsRequest {}).await.ok()?.into_inner().sessions.into_iter().find(|session| session.id == id)
-            };
-            for fresh in join_all(self.workers.iter().flat_map(Workers::all).map(ask).collect::<Vec<_>>()).await.into_iter().flatten() {
-                listed.get_mut().sessions.iter_mut().filter(|session| session.id == fresh.id).for_each(|session| *session = fresh.clone());
-            }
-            Ok(listed)
+            let (may_forward, request) = open(request);
+            reply(self.router.persist(|| self.try_stop(may_forward, request.clone())).await)
         }
 
         type EventsStream = BoxStream<'static, Result<Event, Status>>;
 
         async fn events(&self, request: Request<EventsRequest>) -> Answer<Self::EventsStream> {
-            let Some(mut worker) = self.worker_of(&request.get_ref().id) else { return self.own.events(request).await };
-            let answer = worker.client.events(request.into_inner()).await;
-            relay(worker, answer).await.map(|events| events.map(StreamExt::boxed))
+            let (may_forward, request) = open(request);
+            reply(self.router.persist(|| self.try_events(may_forward, request.clone())).await)
         }
 
         type StreamStream = BoxStream<'static, Result<Frame, Status>>;
 
-        /// If the worker dies, a last frame says why.
         async fn stream(&self, request: Request<Streaming<StreamRequest>>) -> Answer<Self::StreamStream> {
-            let mut requests = request.into_inner();
+            let (may_forward, mut requests) = open(request);
             let first = requests.message().await?.unwrap_or_default();
-            let Some(mut worker) = self.worker_of(&first.id) else { return self.own.open_stream(first, requests).await };
-            let answer = worker.client.stream(forward(first, requests)).await;
-            let frames = relay(worker.clone(), answer).await?.into_inner();
-            let next = |state: Option<(Streaming<Frame>, Worker, u64)>| async move {
-                let (mut frames, worker, tick) = state?;
-                Some(match frames.message().await.transpose()? {
-                    Ok(frame) => {
-                        let tick = frame.tick;
-                        (Ok(frame), Some((frames, worker, tick)))
-                    }
-                    Err(status) => {
-                        let error = Some(to_proto(worker.explain(status).await));
-                        (Ok(Frame { tick, ended: true, error, ..Frame::default() }), None)
-                    }
-                })
-            };
-            Ok(Response::new(stream::unfold(Some((frames, worker, 0)), next).boxed()))
+            let received = follow_receipts(requests);
+            reply(self.router.persist(|| self.try_stream(may_forward, first.clone(), received.clone())).await)
         }
     }
+}
+
+fn follow_receipts(mut requests: Streaming<StreamRequest>) -> watch::Receiver<u64> {
+    let (receipt, received) = watch::channel(0);
+    tokio::spawn(async move {
+        while let Ok(Some(request)) = requests.message().await
+            && receipt.send(request.received).is_ok()
+        {}
+    });
+    received
+}
+
+fn receipt_request(received: u64) -> StreamRequest {
+    StreamRequest { received, ..StreamRequest::default() }
 }

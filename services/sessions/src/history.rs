@@ -3,20 +3,23 @@
 use pinwheel_drive::Runtime;
 use pinwheel_model::{Code, Edit, Error, Result, json_text};
 use pinwheel_runtime::LiveEdit;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 const MAX_STEPS: usize = 1000;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct History {
     undo: Vec<Step>,
     redo: Vec<Step>,
     /// Takes back the preview that is in force.
     preview: Option<Step>,
     /// All that has been done to the document itself, undoing included, as JSON.
+    #[serde(skip)]
     pub document_edits: Arc<Vec<Arc<str>>>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Step {
     edit: LiveEdit,
     scenes_entered: u64,
@@ -51,6 +54,10 @@ impl History {
         } else if !runtime.is_rewound() {
             *self = Self::default();
         }
+        self.list_document_edits(runtime);
+    }
+
+    pub fn list_document_edits(&mut self, runtime: &Runtime) {
         self.document_edits = Arc::default();
         runtime.edits().for_each(|(_, edit)| self.record(&edit));
     }

@@ -3,15 +3,20 @@
 use crate::events::Listeners;
 use crate::history::History;
 use crate::inspection::{Insight, Inspector};
+use crate::recorder::Recipe;
+use crate::seats::{Seats, Ticket};
 use pinwheel_draw::DrawTable;
 use pinwheel_drive::{Halt, Level, Runtime, Stepped};
+use pinwheel_model::types::script;
 use pinwheel_model::{Code, Error, Id, Result, SavedValues, json_text, parse_json};
-use pinwheel_proto::{Clock, ConsoleLine, RunEdit, Watch, input::Kind, run_edit};
+use pinwheel_proto::{ConsoleLine, RunEdit, Seat, Watch, input::Kind, run_edit};
 use pinwheel_runtime::Input;
-use std::collections::VecDeque;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 const CONSOLE_LINES: usize = 1000;
+const MAX_LOG_BYTES: usize = 128 << 20;
 
 pub struct Run {
     /// Whatever changes it does so through [`Run::drive`].
@@ -21,7 +26,11 @@ pub struct Run {
     printed: u64,
     jumps: u64,
     breakpoint_json: Option<Arc<str>>,
-    clock: Clock,
+    is_manual: bool,
+    host_key: String,
+    seats: Seats,
+    /// The number of the last console line.
+    lines_printed: u64,
     held: bool,
     acknowledged: u64,
     console: Arc<VecDeque<ConsoleLine>>,
@@ -33,6 +42,17 @@ pub struct Run {
     saved: (u64, SavedValues),
     saved_json: Option<Arc<str>>,
     changes: u64,
+}
+
+/// What a journal keeps of it beside the runtime.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Note {
+    pub held: bool,
+    pub has_scripts: bool,
+    acknowledged: u64,
+    lines_printed: u64,
+    has_saved: bool,
 }
 
 /// What streams are made from.
@@ -56,12 +76,18 @@ pub struct View {
     pub insight: Option<Insight>,
     /// Counts what has changed between ticks.
     pub changes: u64,
+    pub guests: u32,
+    pub guests_acknowledged: BTreeMap<u32, u64>,
     pub ended: bool,
     pub error: Option<Error>,
 }
 
+pub fn has_scripts(project: &pinwheel_model::Project) -> bool {
+    project.assets_of(&script::TYPE).next().is_some()
+}
+
 impl Run {
-    pub fn new(mut runtime: Runtime, clock: Clock) -> Self {
+    pub fn new(mut runtime: Runtime, recipe: &Recipe) -> Self {
         let mut run = Self {
             saved: (runtime.world().shared_version(), runtime.world().saved_values()),
             printed: runtime.subscribe(Level::Info, &["log", "warning"], 0),
@@ -69,7 +95,10 @@ impl Run {
             listeners: Listeners::default(),
             jumps: 0,
             breakpoint_json: None,
-            clock,
+            is_manual: recipe.is_manual,
+            host_key: recipe.host_key.clone(),
+            seats: Seats::default(),
+            lines_printed: 0,
             held: false,
             acknowledged: 0,
             console: Arc::default(),
@@ -83,15 +112,74 @@ impl Run {
         run
     }
 
+    pub fn resumed(runtime: Runtime, recipe: &Recipe, note: Note, history: Option<History>) -> Self {
+        let Note { held, acknowledged, lines_printed, has_saved, .. } = note;
+        let mut run = Self { held, acknowledged, lines_printed, ..Self::new(runtime, recipe) };
+        run.history = history.unwrap_or_default();
+        run.history.list_document_edits(&run.runtime);
+        if !run.runtime.is_rewound() {
+            run.saved_json = has_saved.then(|| json_text(&run.saved.1).into());
+            // Nobody has a seat now, and those who come back press their keys again.
+            if run.has_host() {
+                run.runtime.release_keys();
+            }
+        }
+        run
+    }
+
+    pub fn note(&self) -> Note {
+        let Self { held, acknowledged, lines_printed, .. } = *self;
+        let has_scripts = has_scripts(self.runtime.world().document());
+        Note { held, has_scripts, acknowledged, lines_printed, has_saved: self.saved_json.is_some() }
+    }
+
+    pub fn undo_json(&self) -> String {
+        json_text(&self.history)
+    }
+
+    /// Such a game is played in a browser, and waits while nobody is there.
+    pub fn has_host(&self) -> bool {
+        !self.host_key.is_empty()
+    }
+
+    pub fn take_seat(&mut self, seat: &Seat) -> Result<Ticket> {
+        self.changes += 1;
+        // Keys may have been let go while the last connection was dying.
+        self.seats.take(seat, &self.host_key).inspect(|ticket| self.release_keys_of(ticket.player))
+    }
+
+    pub fn leave_seat(&mut self, ticket: &Ticket) {
+        self.changes += 1;
+        let gone = self.seats.leave(ticket);
+        self.release_keys_of(gone);
+    }
+
+    fn release_keys_of(&mut self, player: Option<u32>) {
+        let player = player.filter(|_| !self.runtime.is_rewound() && !self.is_looping());
+        for release in self.runtime.world().releases().into_iter().filter(|release| Some(release.player) == player) {
+            self.runtime.input(release).ok();
+        }
+    }
+
+    fn check_room(&self) -> Result<()> {
+        let full = || Error::new(Code::Limit, format!("The run's log has reached {} MiB.", MAX_LOG_BYTES >> 20));
+        (pinwheel_drive::journal::log_bytes(&self.runtime) < MAX_LOG_BYTES)
+            .then_some(())
+            .ok_or_else(|| full().hint("Start the game again."))
+    }
+
     /// Whether the wall clock drives it.
     pub fn is_ticking(&self) -> bool {
-        self.clock == Clock::Realtime && !self.held
+        !self.is_manual && !self.held
     }
 
     /// An input is acknowledged even when it is dropped or refused, so that a client never waits for it.
     pub fn input(&mut self, input: Option<pinwheel_proto::Input>, sequence: u64) -> Result<()> {
-        self.acknowledged = self.acknowledged.max(sequence);
         let pinwheel_proto::Input { kind, value, player } = input.unwrap_or_default();
+        let is_guest = player > 0 && (self.has_host() || self.seats.acknowledged.contains_key(&player));
+        let acknowledged =
+            if is_guest { self.seats.acknowledged.get_mut(&player) } else { Some(&mut self.acknowledged) };
+        acknowledged.into_iter().for_each(|acknowledged| *acknowledged = sequence.max(*acknowledged));
         let input = match kind {
             Some(Kind::Key(key)) => Input::key(&key, value, player)?,
             Some(Kind::Action(action)) => Input::action(&action, value, player)?,
@@ -104,6 +192,7 @@ impl Run {
         if self.held || self.is_looping() {
             return Ok(());
         }
+        self.check_room()?;
         self.forget_the_future();
         self.runtime.input(input)
     }
@@ -152,6 +241,7 @@ impl Run {
 
     pub fn edit(&mut self, RunEdit { kind, sequence }: RunEdit) -> Result<()> {
         self.acknowledged = self.acknowledged.max(sequence);
+        self.check_room()?;
         self.note_change();
         self.forget_the_future();
         let (history, runtime) = (&mut self.history, &mut self.runtime);
@@ -207,7 +297,7 @@ impl Run {
             self.breakpoint_json = self.runtime.breakpoint_hit().map(|hit| json_text(hit).into());
         }
         if outcome.as_ref().is_ok_and(|stepped| stepped.halt == Some(Halt::Breakpoint)) {
-            self.hold(self.held || self.clock == Clock::Realtime);
+            self.hold(self.held || !self.is_manual);
             self.note_change();
         }
         outcome
@@ -238,6 +328,8 @@ impl Run {
             saved_json: self.saved_json.clone(),
             insight: is_streamed.then(|| self.inspector.look(world, &self.history, is_ticking)).flatten(),
             changes: self.changes,
+            guests: self.seats.guests(),
+            guests_acknowledged: self.seats.acknowledged.clone(),
             ended: false,
             error: None,
         }
@@ -259,12 +351,18 @@ impl Run {
         let mut dropped = printed.dropped;
         for line in printed.events {
             let console = Arc::make_mut(&mut self.console);
-            let number = console.back().map_or(1, |last| last.number + 1) + std::mem::take(&mut dropped);
+            self.lines_printed += 1 + std::mem::take(&mut dropped);
             if console.len() == CONSOLE_LINES {
                 console.pop_front();
             }
             let code = line.code.map(|code| code.as_str().to_owned());
-            console.push_back(ConsoleLine { number, tick: line.tick, text: line.message, code, path: line.path });
+            console.push_back(ConsoleLine {
+                number: self.lines_printed,
+                tick: line.tick,
+                text: line.message,
+                code,
+                path: line.path,
+            });
         }
     }
 }

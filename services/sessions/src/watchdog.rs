@@ -33,14 +33,16 @@ fn resident_megabytes() -> Option<u64> {
     Some(kilobytes.parse::<u64>().ok()? / 1024)
 }
 
-/// Why a worker that did not end well has ended.
-pub fn cause(exit_code: Option<i32>) -> Error {
+/// Why a worker has ended itself, if it has.
+pub fn verdict(exit_code: i32) -> Option<Error> {
     match exit_code {
-        Some(STUCK) => Error::new(Code::ScriptBudget, "A script did not return, so its session was ended.")
-            .hint("Look for a sort or a search over very long strings."),
-        Some(BLOATED) => {
-            Error::new(Code::ScriptMemory, "The game took more memory than a session may, so it was ended.")
+        STUCK => Some(
+            Error::new(Code::ScriptBudget, "A script did not return, so its session was ended.")
+                .hint("Look for a sort or a search over very long strings."),
+        ),
+        BLOATED => {
+            Some(Error::new(Code::ScriptMemory, "The game took more memory than a session may, so it was ended."))
         }
-        _ => crate::session::crashed(),
+        _ => None,
     }
 }

@@ -1,21 +1,22 @@
 //! A session with scripts runs in a process of its own: this same service, serving just that one.
 
-use crate::directory::Directory;
+use crate::directory::{Entry, Home};
+use crate::session::moved;
+use crate::tenancy::Tenancy;
 use crate::watchdog;
-use pinwheel_kit::{Service, Shutdown, client, io_error};
+use pinwheel_kit::{Service, Shutdown, client, io_error, random_id};
 use pinwheel_model::{Code, Error, Result};
-use pinwheel_proto::{CreateSessionRequest, Session};
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 use tokio::sync::watch;
 use tokio::time::timeout;
-use tonic::Status;
+use tonic::{Response, Status};
 
+/// Holds the id of the worker's session, a slash, and its name as a holder.
 pub const WORKER_VARIABLE: &str = "PINWHEEL_WORKER";
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// A broken connection is noticed before the exit that caused it.
@@ -23,14 +24,10 @@ const EXIT_LIMIT: Duration = Duration::from_secs(5);
 
 pub struct Workers {
     executable: PathBuf,
-    by_session: watch::Sender<BTreeMap<String, Worker>>,
-    /// Each worker that is starting holds a clone.
-    starting: Arc<()>,
-    directory: Arc<Directory>,
+    tenancy: Arc<Tenancy>,
     shutdown: Shutdown,
 }
 
-#[derive(Clone)]
 pub struct Worker {
     pub client: client::Sessions,
     /// Once the process has ended, what a call that missed it is told.
@@ -39,44 +36,35 @@ pub struct Worker {
 
 impl Worker {
     /// The worker's own refusal, or else why it gave none.
-    pub async fn explain(mut self, status: Status) -> Error {
+    pub async fn explain(&self, status: Status) -> Error {
         let error = Service::Sessions.error(status);
         if error != Service::Sessions.unavailable() {
             return error;
         }
-        let ended = timeout(EXIT_LIMIT, self.epitaph.wait_for(Option::is_some)).await;
+        let mut epitaph = self.epitaph.clone();
+        let ended = timeout(EXIT_LIMIT, epitaph.wait_for(Option::is_some)).await;
         ended.ok().and_then(|epitaph| epitaph.ok()?.clone()).unwrap_or(error)
     }
 }
 
 impl Workers {
-    pub fn new(directory: Arc<Directory>, shutdown: Shutdown) -> Result<Self> {
+    pub fn new(tenancy: Arc<Tenancy>, shutdown: Shutdown) -> Result<Self> {
         // Looked up once: after a rebuild, the system's answer would name the deleted file.
         let executable = std::env::current_exe().map_err(io_error("the executable".as_ref()))?;
-        Ok(Self { executable, by_session: watch::Sender::default(), starting: Arc::default(), directory, shutdown })
+        Ok(Self { executable, tenancy, shutdown })
     }
 
-    pub fn all(&self) -> BTreeMap<String, Worker> {
-        self.by_session.borrow().clone()
-    }
-
-    pub fn count(&self) -> usize {
-        self.by_session.borrow().len() + Arc::strong_count(&self.starting) - 1
-    }
-
-    pub fn find(&self, session: &str) -> Option<Worker> {
-        self.by_session.borrow().get(session).cloned()
-    }
-
-    pub fn forget(&self, session: &str) {
-        self.by_session.send_modify(|all| drop(all.remove(session)));
-    }
-
-    pub async fn start(&self, request: CreateSessionRequest) -> Result<Session> {
-        let _starting = self.starting.clone();
+    /// The worker stays only if its first call succeeds.
+    pub async fn start<T, Call: Future<Output = Result<Response<T>, Status>>>(
+        &self,
+        entry: Entry,
+        first_call: impl FnOnce(client::Sessions) -> Call,
+    ) -> Result<T> {
+        let name = random_id();
         let mut process = Command::new(&self.executable)
             .args(std::env::args_os().skip(1))
-            .envs([(WORKER_VARIABLE, "true"), ("TOKIO_WORKER_THREADS", "2")])
+            .env(WORKER_VARIABLE, format!("{}/{name}", entry.id))
+            .envs([("PINWHEEL_ADVERTISE", self.tenancy.address()), ("TOKIO_WORKER_THREADS", "2")])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .kill_on_drop(true)
@@ -87,38 +75,45 @@ impl Workers {
         let address = address
             .ok_or_else(|| Error::new(Code::ServiceUnavailable, "No process could be started for the session."))?;
 
-        let ((ended, epitaph), (created, session_id)) =
-            (watch::channel(None), tokio::sync::oneshot::channel::<String>());
-        let (all, directory, shutdown) = (self.by_session.clone(), self.directory.clone(), self.shutdown.clone());
-        let stop = shutdown.child_token();
+        let ((ended, epitaph), entry, stop) = (watch::channel(None), Arc::new(entry), self.shutdown.child_token());
         let abandoned = stop.clone().drop_guard();
+        let (tenancy, listing) = (self.tenancy.clone(), entry.clone());
         tokio::spawn(async move {
-            // The worker shuts down when this closes, so it cannot outlive the service.
-            let lifeline = process.stdin.take();
-            let exit = stop.run_until_cancelled(process.wait()).await;
-            drop(lifeline);
-            let exit = match exit {
-                Some(exit) => exit.ok(),
-                None => timeout(EXIT_LIMIT, process.wait()).await.ok().and_then(Result::ok),
-            };
-            drop(process);
-            let failure =
-                exit.is_none_or(|exit| !exit.success()).then(|| watchdog::cause(exit.and_then(|exit| exit.code())));
-            ended.send_replace(failure.or_else(|| Some(Error::new(Code::SessionUnknown, "The session has ended."))));
-            if let Ok(id) = session_id.await {
-                all.send_modify(|all| drop(all.remove(&id)));
-                directory.strike_off(id).await;
-            }
+            let cause = see_out(process, stop, &tenancy, &listing.id, &name).await;
+            drop(listing);
+            ended.send_replace(Some(cause));
         });
 
         let worker = Worker { client: client::sessions(client::channel(&address)?), epitaph };
-        let session = match worker.client.clone().create(request).await {
-            Ok(session) => session.into_inner(),
+        let answer = match first_call(worker.client.clone()).await {
+            Ok(answer) => answer.into_inner(),
             Err(status) => return Err(worker.explain(status).await),
         };
         abandoned.disarm();
-        self.by_session.send_modify(|all| drop(all.insert(session.id.clone(), worker)));
-        created.send(session.id.clone()).ok();
-        Ok(session)
+        entry.move_in(Home::Worker(worker.into()));
+        Ok(answer)
     }
+}
+
+async fn see_out(mut process: Child, stop: Shutdown, tenancy: &Tenancy, id: &str, name: &str) -> Error {
+    // The worker hands its session over when this closes, so it cannot outlive the service.
+    let lifeline = process.stdin.take();
+    let exit = stop.run_until_cancelled(process.wait()).await;
+    drop(lifeline);
+    let exit = match exit {
+        Some(exit) => exit.ok(),
+        None => timeout(EXIT_LIMIT, process.wait()).await.ok().and_then(Result::ok),
+    };
+    process.kill().await.ok();
+    let verdict = exit.and_then(|exit| watchdog::verdict(exit.code()?));
+    if let Some(cause) = &verdict
+        && let Ok(Some(lease)) = tenancy.ledger.lease(id).await
+        && lease.holder == name
+    {
+        tenancy.ledger.bury(id, &lease, cause).await.ok();
+    }
+    tenancy.ledger.retire(name).await.ok();
+    verdict.unwrap_or_else(|| {
+        if exit.is_some_and(|exit| exit.success()) { moved() } else { Service::Sessions.unavailable() }
+    })
 }

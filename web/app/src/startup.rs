@@ -13,9 +13,11 @@ use sycamore::prelude::*;
 const RETRY_MS: u32 = 1000;
 
 pub fn root() -> View {
-    let played = window().location().pathname().ok().and_then(|path| {
-        js_sys::decode_uri_component(path.strip_prefix("/play/")?.trim_end_matches('/')).ok()?.as_string()
-    });
+    (views::login(), page()).into()
+}
+
+fn page() -> View {
+    let played = ["/play/", "/share/", "/join/"].into_iter().find_map(api::page_part);
     let is_player = played.is_some();
     let Some(id) = played.or_else(|| dom::query_parameter("project")).filter(|id| !id.is_empty()) else {
         return views::home();
@@ -44,6 +46,7 @@ pub fn root() -> View {
 }
 
 fn launch(mut editor: Editor, drafts: Drafts, is_player: bool) -> View {
+    editor.secret = dom::random_seed();
     editor.manual_clock = dom::query_parameter("clock").as_deref() == Some("manual");
     let ui = App::new(editor, Io::new(drafts));
     listeners::install(ui);
@@ -66,7 +69,7 @@ fn new_editor(json: &[u8]) -> Result<Editor> {
 }
 
 async fn load(id: &str) -> Result<Editor> {
-    new_editor(&api::load_project(id).await?)
+    new_editor(&if api::is_guest() { api::load_shared().await? } else { api::load_project(id).await? })
 }
 
 async fn open(id: &str, drafts: &Drafts) -> Result<Editor> {

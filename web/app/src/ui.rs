@@ -115,7 +115,8 @@ impl App {
     fn carry_out(&'static self, effect: Effect) {
         match effect {
             Effect::Save => io::saving::save_soon(self),
-            Effect::Connect(start) => io::play::connect(self, start),
+            Effect::Connect(start) => io::play::start(self, start),
+            Effect::Join(join) => io::play::join(self, join),
             Effect::StoreSaved(json) => io::savegame::store(self, &json),
             Effect::ClearSaved(asset) => io::savegame::clear(self, asset.as_ref()),
             Effect::Send(request) => self.io.socket.send(request),

@@ -59,6 +59,9 @@ pub struct Editor {
     pub dialog: Option<Dialog>,
 
     pub run: Option<Run>,
+    /// Random bits that nobody else knows, unlike those behind ids. They prove a seat at a game.
+    pub secret: u128,
+    pub(crate) runs_begun: u32,
     /// What the last run's edits did to assets, and the same as one edit for as long as it is on offer.
     pub(crate) last_run_changes: Option<crate::run::Changes>,
     pub(crate) offered_changes: Option<pinwheel_model::Edit>,
@@ -84,6 +87,7 @@ pub enum Dialog {
     OpenProject,
     Settings,
     Shortcuts,
+    Share,
     DeleteAsset(Id),
     PickFile(FileKind),
     Slice(Id),
@@ -98,6 +102,8 @@ pub enum Effect {
     Save,
     /// Opens a socket and sends this, with the saved values filled in.
     Connect(pinwheel_proto::PlayStart),
+    /// Opens a socket to a session that runs already.
+    Join(pinwheel_proto::PlayJoin),
     Send(PlayRequest),
     Disconnect,
     /// The game's persistent values, as JSON.
@@ -157,6 +163,8 @@ impl Editor {
             popup: None,
             dialog: None,
             run: None,
+            secret: 0,
+            runs_begun: 0,
             last_run_changes: None,
             offered_changes: None,
             earlier_offers: Vec::new(),

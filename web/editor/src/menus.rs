@@ -35,6 +35,7 @@ pub(crate) fn main_items() -> Vec<MenuItem> {
         ],
         vec![
             item("Play full-window", LuExternalLink, Command::Ask(Effect::OpenPlayer)),
+            item("Share…", LuShare2, Command::Show(Dialog::Share)),
             item("Import…", LuUpload, Command::Ask(Effect::Import)),
             item("Export", LuDownload, Command::Ask(Effect::Export)),
         ],

@@ -30,14 +30,19 @@ pub async fn list(state: State, kind: Path<String>) -> Reply {
 }
 
 pub async fn download(state: State, path: Path<(String, String)>, request: HttpRequest) -> Reply {
-    let ((kind, file), normalised) = (path.into_inner(), query::<Options>(&request)?.normalised);
+    let (kind, file) = path.into_inner();
+    send(&state, kind, file, &request).await
+}
+
+pub async fn send(state: &State, kind: String, file: String, request: &HttpRequest) -> Reply {
+    let normalised = query::<Options>(request)?.normalised;
     let tag = format!("\"{file}{}\"", if normalised { "-normalised" } else { "" });
     let mut chunks = Assets.answer(state.assets().download(DownloadRequest { kind, file, normalised }).await)?;
     let first = chunks.message().await.map_err(|status| Assets.error(status))?.unwrap_or_default();
 
     let mut response = HttpResponse::Ok();
-    response.insert_header((CACHE_CONTROL, "public, max-age=31536000, immutable")).insert_header((ETAG, tag.as_str()));
-    if header(&request, IF_NONE_MATCH).is_some_and(|known| known.contains(&tag)) {
+    response.insert_header((CACHE_CONTROL, "private, max-age=31536000, immutable")).insert_header((ETAG, tag.as_str()));
+    if header(request, IF_NONE_MATCH).is_some_and(|known| known.contains(&tag)) {
         return Ok(response.status(StatusCode::NOT_MODIFIED).finish());
     }
     response.content_type(first.media_type.as_str()).no_chunking(first.size);

@@ -4,6 +4,7 @@ pub mod archives;
 pub mod bin;
 pub mod examples;
 pub mod files;
+pub mod guests;
 pub mod links;
 pub mod projects;
 pub mod revisions;

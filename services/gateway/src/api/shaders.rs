@@ -18,8 +18,12 @@ struct Options {
 
 pub async fn compile(state: State, request: HttpRequest, payload: Payload) -> Reply {
     let (graph_json, Options { r#type, glsl, .. }) = (json_body(payload).await?, query(&request)?);
+    compiled(&state, CompileRequest { graph_json, r#type, glsl }).await
+}
+
+pub async fn compiled(state: &State, request: CompileRequest) -> Reply {
     let CompileResponse { fingerprint, wgsl, glsl, errors, cached } =
-        Shaders.answer(state.shaders().compile(CompileRequest { graph_json, r#type, glsl }).await)?;
+        Shaders.answer(state.shaders().compile(request).await)?;
     let errors: Vec<_> = errors.into_iter().map(status::from_proto).collect();
     let mut answer = json!({"fingerprint": fingerprint, "errors": errors, "cached": cached});
     for (language, source) in [("wgsl", wgsl), ("glsl", glsl)] {

@@ -41,14 +41,6 @@ impl Folder {
             .map_err(io_error(&self.0))
     }
 
-    pub fn remove(&self, key: &str) -> Result<()> {
-        absent_is_fine(fs::remove_file(self.path(key)), &self.0).map(drop)
-    }
-
-    pub fn values(&self) -> Result<Vec<String>> {
-        self.entries()?.iter().filter_map(|path| read(path).transpose()).collect()
-    }
-
     fn entries(&self) -> Result<Vec<PathBuf>> {
         let paths = fs::read_dir(&self.0).map_err(io_error(&self.0))?.flatten().map(|entry| entry.path());
         Ok(paths.filter(|path| path.extension().is_some_and(|extension| extension == ENTRY)).collect())
@@ -80,19 +72,17 @@ mod tests {
     const HOUR: Duration = Duration::from_secs(3600);
 
     #[test]
-    fn values_are_replaced_removed_and_kept_across_openings() {
+    fn values_are_replaced_and_kept_across_openings() {
         let dir = tempfile::tempdir().unwrap();
         let folder = Folder::open(dir.path().join("store")).unwrap();
-        for (key, value) in [("a", "old"), ("a", "two\nlines"), ("../b", "gone")] {
+        for (key, value) in [("a", "old"), ("a", "two\nlines"), ("../b", "inside")] {
             folder.put(key, value, HOUR).unwrap();
         }
         assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1, "a key left the folder");
-        folder.remove("../b").unwrap();
-        folder.remove("never stored").unwrap();
 
         let folder = Folder::open(dir.path().join("store")).unwrap();
-        assert_eq!(folder.values().unwrap(), ["two\nlines"]);
-        assert_eq!(folder.get("../b").unwrap(), None);
+        let values = ["a", "../b", "never stored"].map(|key| folder.get(key).unwrap());
+        assert_eq!(values, [Some("two\nlines".into()), Some("inside".into()), None]);
     }
 
     #[test]

@@ -47,9 +47,10 @@ impl Store {
         Ok(Self(Backend::Redis { connection, prefix: format!("pinwheel:{owner}:") }))
     }
 
-    /// Whether other processes may be writing here too.
-    pub fn is_shared(&self) -> bool {
-        matches!(self.0, Backend::Redis { .. })
+    /// The connection and the start of every key, for an owner that needs more than expiring text.
+    pub fn redis(&self) -> Option<(ConnectionManager, String)> {
+        let Backend::Redis { connection, prefix } = self.0.clone() else { return None };
+        Some((connection, prefix))
     }
 
     pub async fn ping(&self) -> Result<()> {
@@ -73,38 +74,6 @@ impl Store {
             }
             Backend::Folder(folder) => blocking(move || folder.put(&key, &value, lifetime)).await,
         }
-    }
-
-    pub async fn remove(&self, key: String) -> Result<()> {
-        match self.0.clone() {
-            Backend::Redis { mut connection, prefix } => connection.del(prefix + &key).await.map_err(unavailable),
-            Backend::Folder(folder) => blocking(move || folder.remove(&key)).await,
-        }
-    }
-
-    /// In no particular order, and a value may come twice.
-    pub async fn values(&self) -> Result<Vec<String>> {
-        match self.0.clone() {
-            Backend::Redis { connection, prefix } => scan_values(connection, &prefix).await.map_err(unavailable),
-            Backend::Folder(folder) => blocking(move || folder.values()).await,
-        }
-    }
-}
-
-async fn scan_values(mut connection: ConnectionManager, prefix: &str) -> redis::RedisResult<Vec<String>> {
-    let (mut values, mut cursor) = (Vec::new(), 0);
-    loop {
-        let mut scan = redis::cmd("SCAN");
-        scan.arg(cursor).arg("MATCH").arg(format!("{prefix}*")).arg("COUNT").arg(1000);
-        let (next, keys): (u64, Vec<String>) = scan.query_async(&mut connection).await?;
-        if !keys.is_empty() {
-            let found: Vec<Option<String>> = redis::cmd("MGET").arg(keys).query_async(&mut connection).await?;
-            values.extend(found.into_iter().flatten());
-        }
-        if next == 0 {
-            return Ok(values);
-        }
-        cursor = next;
     }
 }
 

@@ -26,6 +26,8 @@ const MIGRATIONS: &[(i64, &str, &str)] = &[
     (4, "history", include_str!("../../migrations/0004_history.sql")),
 ];
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
+/// Shorter than a health check waits, so that its answer names the database.
+const PING_TIMEOUT: Duration = Duration::from_millis(2500);
 const WRITER_QUEUE_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A commit is answered only once it is on the disk, whatever the defaults are.
@@ -109,7 +111,8 @@ impl Database {
     }
 
     pub async fn ping(&self) -> Result<()> {
-        answer(sqlx::query("SELECT 1 FROM projects LIMIT 1").execute(self.readers()?)).await.map(drop)
+        let asking = answer(sqlx::query("SELECT 1 FROM projects LIMIT 1").execute(self.readers()?));
+        tokio::time::timeout(PING_TIMEOUT, asking).await.map_err(failure::unavailable)?.map(drop)
     }
 
     pub async fn close(&self) {

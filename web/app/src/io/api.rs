@@ -26,18 +26,53 @@ pub struct Compiled {
     pub errors: Vec<Error>,
 }
 
+/// What follows this start of the page's path.
+pub fn page_part(start: &str) -> Option<String> {
+    let path = sycamore::web::window().location().pathname().ok()?;
+    js_sys::decode_uri_component(path.strip_prefix(start)?.trim_end_matches('/')).ok()?.as_string()
+}
+
+/// A page that was opened by a play link or an invitation reaches only what lies below that link.
+pub fn base() -> String {
+    let below = |door| Some(format!("/api{door}{}", js_sys::encode_uri_component(&page_part(door)?)));
+    ["/share/", "/join/"].into_iter().find_map(below).unwrap_or("/api".into())
+}
+
+pub fn is_guest() -> bool {
+    base() != "/api"
+}
+
+fn unreachable<E>(_: E) -> Error {
+    Error::new(Code::ServiceUnavailable, "The gateway is not answering.")
+}
+
+/// Waits for the user to give the token, if the studio asks for one.
 async fn call(request: RequestBuilder, body: Option<JsValue>) -> Result<Vec<u8>> {
-    let unreachable = |_| Error::new(Code::ServiceUnavailable, "The gateway is not answering.");
     let request = match body {
         Some(body) => request.body(body),
         None => request.build(),
     };
-    let response = request.map_err(unreachable)?.send().await.map_err(unreachable)?;
+    let request = web_sys::Request::from(request.map_err(unreachable)?);
+    loop {
+        match send(request.clone().map_err(unreachable)?.into()).await {
+            Err(error) if error.code == Code::TokenRequired && !is_guest() => super::login::done().await,
+            outcome => return outcome,
+        }
+    }
+}
+
+async fn send(request: Request) -> Result<Vec<u8>> {
+    let response = request.send().await.map_err(unreachable)?;
     let bytes = response.binary().await.map_err(unreachable)?;
     // An answer without a code came from something in between, such as a proxy.
     let foreign =
         |_| Error::new(Code::ServiceUnavailable, format!("The gateway answered with status {}.", response.status()));
     if response.ok() { Ok(bytes) } else { Err(parse_json(&bytes).unwrap_or_else(foreign)) }
+}
+
+pub async fn log_in(token: &str) -> Result<()> {
+    let body = serde_json::json!({ "token": token }).to_string();
+    send(Request::post("/api/login").body(body).map_err(unreachable)?).await.map(drop)
 }
 
 async fn get<T: DeserializeOwned>(path: &str) -> Result<T> {
@@ -88,6 +123,22 @@ pub async fn load_project(id: &str) -> Result<Vec<u8>> {
     call(Request::get(&project_path(id)), None).await
 }
 
+/// As much of the game as a guest gets.
+pub async fn load_shared() -> Result<Vec<u8>> {
+    call(Request::get(&base()), None).await
+}
+
+/// The secret of the project's play link, after making or revoking it if `is_shared` says so.
+pub async fn play_link(id: &str, is_shared: Option<bool>) -> Result<Option<String>> {
+    #[derive(Deserialize)]
+    struct Link {
+        secret: Option<String>,
+    }
+    let request = is_shared
+        .map_or(Request::get as fn(&str) -> _, |is_shared| if is_shared { Request::put } else { Request::delete });
+    parse_json(&call(request(&format!("{}/link", project_path(id))), None).await?).map(|link: Link| link.secret)
+}
+
 pub async fn delete_project(id: &str) -> Result<()> {
     call(Request::delete(&project_path(id)), None).await.map(drop)
 }
@@ -118,7 +169,7 @@ pub async fn upload(kind: FileKind, file: &web_sys::File) -> Result<StoredFile> 
 }
 
 pub fn normalised_url(kind: FileKind, file: &str) -> String {
-    format!("/api/files/{}/{file}?normalised=true", kind.as_str())
+    format!("{}/files/{}/{file}?normalised=true", base(), kind.as_str())
 }
 
 pub async fn load_file(kind: FileKind, file: &str) -> Result<Vec<u8>> {
@@ -127,6 +178,11 @@ pub async fn load_file(kind: FileKind, file: &str) -> Result<Vec<u8>> {
 
 pub async fn compile_shader(asset_type: &AssetType, graph: &Graph, glsl: bool) -> Result<Compiled> {
     post(&format!("/api/shaders/compile?type={}&glsl={glsl}", asset_type.id), graph).await
+}
+
+/// A guest may not send a graph.
+pub async fn shared_shader(id: &str) -> Result<Compiled> {
+    get(&format!("{}/shaders/{}", base(), js_sys::encode_uri_component(id))).await
 }
 
 /// The line and the message of its first syntax error.

@@ -4,6 +4,7 @@ pub mod api;
 pub mod drafts;
 pub mod gamepad;
 pub mod health;
+pub mod login;
 pub mod play;
 pub mod resources;
 pub mod savegame;

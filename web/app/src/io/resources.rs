@@ -98,7 +98,10 @@ async fn load_file(ui: Ui, (kind, file): (FileKind, String)) {
 }
 
 async fn compile(ui: Ui, id: Id, asset_type: &AssetType, graph: Graph, fingerprint: String) {
-    let answer = api::compile_shader(asset_type, &graph, false).await;
+    let answer = match api::is_guest() {
+        true => api::shared_shader(&id).await,
+        false => api::compile_shader(asset_type, &graph, false).await,
+    };
     let mut resources = ui.io.resources.borrow_mut();
     if resources.fingerprints.get(&id) != Some(&fingerprint) {
         return;

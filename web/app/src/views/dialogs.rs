@@ -24,6 +24,7 @@ pub fn dialog(ui: Ui) -> View {
                 let sections = field_sections(ui, Subject::Project, ui.select(Editor::project_sections));
                 ("Project settings".into(), div().class("settings").children(sections).into())
             }
+            Dialog::Share => ("Share".into(), super::share::dialog(ui)),
             Dialog::Shortcuts => ("Shortcuts".into(), shortcut_list()),
             Dialog::DeleteAsset(id) => delete_asset(ui, id),
             Dialog::PickFile(kind) => file_picker(ui, kind),

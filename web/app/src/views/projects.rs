@@ -17,6 +17,7 @@ pub fn opening(problem: ReadSignal<Option<Error>>) -> View {
         part(problem, |problem| problem.as_ref().is_none_or(|error| error.code.class() == ErrorClass::Unavailable));
     let next = show(is_waiting, |is_waiting| match is_waiting {
         true => View::from(p().class("waiting").children((text("spinner", ()), "Opening the project…"))),
+        false if api::is_guest() => p().class("muted").children("Ask whoever sent you the link for a new one.").into(),
         false => tags::a().attr("href", "/").children("See all projects").into(),
     });
     tags::main()

@@ -16,6 +16,7 @@ pub fn toolbar(ui: Ui) -> View {
         command_button(ui, icons::LuUndo2, "Undo", Command::Undo),
         command_button(ui, icons::LuRedo2, "Redo", Command::Redo),
         command_button(ui, icons::LuSearch, "Find anything", Command::Find),
+        command_button(ui, icons::LuShare2, "Share", Command::Show(Dialog::Share)),
     );
     let is_held = ui.select(|editor| editor.run.as_ref().is_some_and(|run| run.is_held).to_string());
     let pause = command_button(ui, icons::LuPause, "Pause", Command::Pause).attr("aria-pressed", is_held);

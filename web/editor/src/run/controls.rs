@@ -24,11 +24,13 @@ impl Editor {
     }
 
     fn takes_input(&self) -> bool {
-        self.is_game_listening() && self.run.as_ref().is_some_and(|run| !run.is_held && !run.time.is_looping())
+        let is_open =
+            |run: &super::Run| !run.is_held && !run.time.is_looping() && run.link.seat.role() != super::Role::Watcher;
+        self.is_game_listening() && self.run.as_ref().is_some_and(is_open)
     }
 
     /// Answers whether the game was told.
-    fn press(&mut self, key: Key, value: f64) -> bool {
+    pub(super) fn press(&mut self, key: Key, value: f64) -> bool {
         let takes_input = self.takes_input();
         let Some(run) = self.run.as_mut().filter(|_| takes_input || value == 0.0) else { return false };
         let old = if value == 0.0 { run.keys.remove(&key) } else { run.keys.insert(key, value) };

@@ -40,11 +40,22 @@ pub(crate) struct Live {
 pub(crate) struct Changes {
     document: Project,
     inverses: Vec<Edit>,
+    /// The next inspection lists every edit from the first.
+    is_starting_over: bool,
+}
+
+impl Live {
+    /// For a new connection, which knows nothing of what the last one sent or was sent.
+    pub(super) fn start_over(&mut self) {
+        (self.watch, self.previewed, self.last_edit) = Default::default();
+        (self.changes.is_starting_over, self.is_copy_stale) = (true, true);
+    }
 }
 
 impl Changes {
     pub(super) fn follow(&mut self, inspection: &Inspection) -> Result<()> {
         let kept = self.inverses.len().saturating_sub(inspection.document_edits_undone as usize);
+        let kept = if std::mem::take(&mut self.is_starting_over) { 0 } else { kept };
         for inverse in self.inverses.drain(kept..).rev() {
             self.document.apply(&inverse, &NODES)?;
         }
@@ -68,7 +79,7 @@ impl Editor {
             stored: self.project.clone(),
             stored_history: std::mem::take(&mut self.history),
             stored_scene: self.active_scene.clone(),
-            changes: Changes { document: self.project.clone(), inverses: Vec::new() },
+            changes: Changes { document: self.project.clone(), inverses: Vec::new(), is_starting_over: false },
             state: None,
             shown_scene: None,
             is_copy_stale: false,
@@ -134,6 +145,7 @@ impl Editor {
     pub(super) fn follow_run(&mut self, inspection: Inspection) -> Result<()> {
         let Some(run) = &mut self.run else { return Ok(()) };
         let live = &mut run.live;
+        live.state.take_if(|_| live.changes.is_starting_over);
         live.changes.follow(&inspection)?;
         if inspection.document_edits_undone > 0 {
             live.is_copy_stale = true;
@@ -171,6 +183,7 @@ impl Editor {
         run.sent += 1;
         (run.live.last_edit, run.live.is_copy_stale) = (run.sent, true);
         let edit = RunEdit { kind: Some(kind), sequence: run.sent };
+        run.link.remember(&edit);
         self.send(play_request::Kind::Edit(edit));
     }
 

@@ -1,27 +1,33 @@
 //! Playing: the editor's end of a session.
 
 mod controls;
+mod link;
 mod live;
 mod player;
 mod scale;
 mod time;
 
+pub use link::Link;
 pub(crate) use live::Changes;
+pub use pinwheel_proto::seat::Role;
 pub use scale::GameScale;
 pub use time::{TimeBar, TimeCommand};
 
-use crate::console::{Level, Notice};
+use crate::console::Level;
 use crate::tabs::Tab;
 use crate::{Editor, Effect};
 use live::Live;
 use pinwheel_draw::{DeltaDecoder, DrawList, Playback};
 use pinwheel_model::types::settings;
 use pinwheel_model::{Asset, Code, Error, Key};
-use pinwheel_proto::{Clock, ConsoleLine, Frame, PlayReply, PlayRequest, PlayStart, play_reply, play_request};
+use pinwheel_proto::{
+    Clock, ConsoleLine, Frame, PlayJoin, PlayReply, PlayRequest, PlayStart, play_reply, play_request,
+};
 use std::{collections::BTreeMap, sync::Arc};
 
 pub struct Run {
     pub session: Option<String>,
+    pub link: Link,
     pub tick: u64,
     pub is_held: bool,
     /// The sequence numbers of the last input or edit sent, and of the last that the session confirmed.
@@ -54,6 +60,7 @@ impl Editor {
 
     /// Runs the document as it is here, saved or not.
     pub(crate) fn play(&mut self) {
+        let link = self.new_link(Role::Host);
         self.effects.push(Effect::Connect(PlayStart {
             document_json: self.project.to_json(),
             scene_id: self.scene_to_play().map(|scene| scene.id.to_string()),
@@ -61,9 +68,27 @@ impl Editor {
             clock: if self.manual_clock { Clock::Manual } else { Clock::Realtime }.into(),
             saved_json: None,
             breakpoints: self.breakpoint_ids(),
+            host_key: link.seat.key.clone(),
         }));
+        self.begin_run(link);
+    }
+
+    /// Enters somebody else's game.
+    pub fn join(&mut self, session: String, role: Role) {
+        let link = self.new_link(role);
+        self.effects.push(Effect::Join(PlayJoin { session, seat: Some(link.seat.clone()) }));
+        self.begin_run(link);
+    }
+
+    fn new_link(&mut self, role: Role) -> Link {
+        self.runs_begun += 1;
+        Link::new(role, format!("{:032x}-{}", self.secret, self.runs_begun))
+    }
+
+    fn begin_run(&mut self, link: Link) {
         self.run = Some(Run {
             session: None,
+            link,
             tick: 0,
             is_held: false,
             sent: 0,
@@ -104,7 +129,11 @@ impl Editor {
         self.send(request);
     }
 
+    /// What comes up while the connection is broken is sent when the run is picked up, and must not go twice.
     fn send(&mut self, kind: play_request::Kind) {
+        if self.run.as_ref().is_some_and(|run| run.link.is_broken()) {
+            return;
+        }
         self.effects.push(Effect::Send(PlayRequest { kind: Some(kind) }));
     }
 
@@ -114,8 +143,7 @@ impl Editor {
             Some(play_reply::Kind::Started(session)) => run.session = Some(session),
             Some(play_reply::Kind::Frame(frame)) => self.receive_frame(frame, now_ms),
             Some(play_reply::Kind::ScenarioJson(json)) => self.save_scenario(json),
-            Some(play_reply::Kind::Error(error)) if run.session.is_none() => self.fail(&from_wire(error)),
-            Some(play_reply::Kind::Error(error)) => self.console.report(&from_wire(error)),
+            Some(play_reply::Kind::Error(error)) => self.receive_error(&from_wire(error)),
             None => {}
         }
     }
@@ -143,7 +171,22 @@ impl Editor {
         self.effects.extend(saved_json.map(Effect::StoreSaved));
     }
 
-    fn receive_frame(&mut self, frame: Frame, now_ms: f64) {
+    fn receive_frame(&mut self, mut frame: Frame, now_ms: f64) {
+        let Some(run) = &mut self.run else { return };
+        let is_first_again = run.link.is_broken();
+        if is_first_again {
+            (run.decoder, frame.jumped) = (DeltaDecoder::default(), true);
+            frame.voices.get_or_insert_default();
+            run.live.start_over();
+            run.time.start_over();
+        }
+        run.link.follow(&frame);
+        frame.console.retain(|line| line.number > run.link.last_line);
+        run.link.last_line = frame.console.last().map_or(run.link.last_line, |line| line.number);
+        if !run.link.is_host() {
+            run.is_held = frame.held;
+            run.keys.retain(|_, _| !frame.held);
+        }
         self.take_output(frame.console, frame.saved_json);
         let Some(run) = &mut self.run else { return };
         (run.tick, run.acknowledged) = (frame.tick, frame.acknowledged);
@@ -163,6 +206,7 @@ impl Editor {
         match frame.error.map(from_wire).or(shown.and(inspected).err()) {
             Some(error) => self.fail(&error),
             None if frame.ended => self.stop(),
+            None if is_first_again => self.pick_run_up(frame.held),
             None => {}
         }
     }
@@ -170,15 +214,6 @@ impl Editor {
     fn fail(&mut self, error: &Error) {
         self.stop();
         self.console.report(error);
-    }
-
-    /// The socket closed while the game was running. The gateway may have said why just before.
-    pub fn connection_lost(&mut self) {
-        match self.console.notice {
-            _ if self.run.is_none() => {}
-            Some(Notice { is_problem: true, .. }) => self.stop(),
-            _ => self.fail(&Error::new(Code::ServiceUnavailable, "The connection to the game was lost.")),
-        }
     }
 
     /// The running game at this moment, or else the scene that Play would start; and whether more frames follow.

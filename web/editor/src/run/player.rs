@@ -15,8 +15,10 @@ impl Editor {
         (!stroke.ctrl || stroke.key == "Control") && self.is_game_listening() && self.game_key(&stroke.code, true)
     }
 
+    /// A game that others have joined is not held for one person's sake.
     pub fn set_held(&mut self, is_held: bool) {
-        if self.run.as_ref().is_some_and(|run| run.is_held != is_held) {
+        let may_change = |link: &super::Link| link.is_host() && (!is_held || link.guests == 0);
+        if self.run.as_ref().is_some_and(|run| run.is_held != is_held && may_change(&run.link)) {
             self.toggle_hold();
         }
     }

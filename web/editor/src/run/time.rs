@@ -37,6 +37,11 @@ impl Time {
         self.wanted.take_if(|_| !self.is_unsent && acknowledged >= self.last_seek);
     }
 
+    /// For a new connection, which has no seek on its way.
+    pub fn start_over(&mut self) {
+        (self.last_seek, self.is_unsent) = (0, self.wanted.is_some());
+    }
+
     pub fn is_looping(&self) -> bool {
         self.looped.is_some()
     }

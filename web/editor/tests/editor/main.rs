@@ -22,6 +22,7 @@ mod panel;
 mod physics;
 mod popups;
 mod random_input;
+mod reconnecting;
 mod rules;
 mod scene;
 mod scripts;
