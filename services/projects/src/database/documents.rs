@@ -11,7 +11,7 @@ impl Database {
     pub async fn list(&self) -> Result<Vec<ProjectSummary>> {
         const LIST: &str =
             "SELECT id, name, revision, modified_us FROM projects WHERE deleted_us IS NULL ORDER BY 4 DESC, id";
-        let rows: Vec<(String, String, i64, i64)> = answer(sqlx::query_as(LIST).fetch_all(self.readers()?)).await?;
+        let rows: Vec<(String, String, i64, i64)> = answer(sqlx::query_as(LIST).fetch_all(&self.readers)).await?;
         let summary = |(id, name, revision, modified_us)| ProjectSummary {
             id,
             name,
@@ -29,7 +29,7 @@ impl Database {
 
     /// Example ids, each with the id of its project.
     pub async fn seeds(&self) -> Result<Vec<(String, String)>> {
-        answer(sqlx::query_as("SELECT example_id, project_id FROM seeds").fetch_all(self.readers()?)).await
+        answer(sqlx::query_as("SELECT example_id, project_id FROM seeds").fetch_all(&self.readers)).await
     }
 
     /// Stores `project` only if the example has no row yet. Answers the id in its row.
@@ -63,7 +63,7 @@ impl Database {
                             LEFT JOIN batches ON project_id = id AND batch_id = $2 \
                             WHERE id = $1 AND deleted_us IS NULL";
         let query = sqlx::query_as(HEAD).bind(text(id)).bind(text(batch_id));
-        let row: Option<(i64, i64, Option<i64>)> = answer(query.fetch_optional(self.readers()?)).await?;
+        let row: Option<(i64, i64, Option<i64>)> = answer(query.fetch_optional(&self.readers)).await?;
         let (revision, modified_us, answered) = row.ok_or_else(|| unknown(id))?;
         Ok((Head { revision: revision.cast_unsigned(), modified_us }, answered.map(i64::cast_unsigned)))
     }

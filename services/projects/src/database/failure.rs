@@ -1,7 +1,7 @@
 //! What the database's failures mean to a caller.
 
 use pinwheel_kit::{disk::storage_full, store_unavailable};
-use pinwheel_model::{Error, Result};
+use pinwheel_model::{Code, Error, Result};
 use std::time::Duration;
 
 const STORE: &str = "database of the projects service";
@@ -25,6 +25,11 @@ pub async fn answer<T>(call: impl Future<Output = sqlx::Result<T>>) -> Result<T>
 
 pub fn unavailable(cause: impl std::fmt::Display) -> Error {
     store_unavailable(STORE, cause)
+}
+
+/// For an outage that is in the log already.
+pub fn away() -> Error {
+    Error::new(Code::ServiceUnavailable, format!("The {STORE} is not answering."))
 }
 
 /// As against a wrong password or a file that cannot be opened, which no waiting mends.

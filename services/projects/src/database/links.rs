@@ -8,7 +8,7 @@ impl Database {
     pub async fn link(&self, id: &str) -> Result<PlayLink> {
         const LINK: &str = "SELECT COALESCE(secret, '') FROM projects LEFT JOIN play_links ON project_id = id \
                             WHERE id = $1 AND deleted_us IS NULL";
-        let secret = answer(sqlx::query_scalar(LINK).bind(text(id)).fetch_optional(self.readers()?)).await?;
+        let secret = answer(sqlx::query_scalar(LINK).bind(text(id)).fetch_optional(&self.readers)).await?;
         Ok(PlayLink { secret: secret.ok_or_else(|| unknown(id))? })
     }
 
@@ -21,7 +21,7 @@ impl Database {
             true => sqlx::query(SHARE).bind(text(id)).bind(format!("{:032x}", pinwheel_kit::random_seed())),
             false => sqlx::query(REVOKE).bind(text(id)),
         };
-        answer(query.execute(self.writers()?)).await?;
+        answer(query.execute(&self.writers)).await?;
         self.link(id).await
     }
 
@@ -29,7 +29,7 @@ impl Database {
     pub async fn resolve_link(&self, secret: &str) -> Result<String> {
         const RESOLVE: &str =
             "SELECT id FROM play_links JOIN projects ON id = project_id WHERE secret = $1 AND deleted_us IS NULL";
-        let id = answer(sqlx::query_scalar(RESOLVE).bind(text(secret)).fetch_optional(self.readers()?)).await?;
+        let id = answer(sqlx::query_scalar(RESOLVE).bind(text(secret)).fetch_optional(&self.readers)).await?;
         id.ok_or_else(|| Error::new(Code::ProjectUnknown, "No game is shared under this link."))
     }
 }

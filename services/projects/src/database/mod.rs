@@ -8,7 +8,7 @@ mod revisions;
 
 pub use documents::{Step, stale};
 
-use failure::{answer, is_passing, unavailable};
+use failure::{answer, away, is_passing, unavailable};
 use jiff::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use pinwheel_model::{Code, Error, Result};
@@ -17,6 +17,7 @@ use sqlx::{AnyPool, Connection, Executor, SqlSafeStr, any::AnyPoolOptions};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+use tokio::sync::watch;
 
 /// A released migration never changes: add another.
 const MIGRATIONS: &[(i64, &str, &str)] = &[
@@ -25,10 +26,10 @@ const MIGRATIONS: &[(i64, &str, &str)] = &[
     (3, "play links", include_str!("../../migrations/0003_play_links.sql")),
     (4, "history", include_str!("../../migrations/0004_history.sql")),
 ];
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(8);
+/// For a turn at a busy database. That it is away shows sooner, through `ping`.
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(15);
 /// Shorter than a health check waits, so that its answer names the database.
 const PING_TIMEOUT: Duration = Duration::from_millis(2500);
-const WRITER_QUEUE_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A commit is answered only once it is on the disk, whatever the defaults are.
 const SQLITE_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON";
@@ -41,8 +42,11 @@ pub struct Database {
     readers: AnyPool,
     /// SQLite takes one writer at a time, and a queue for one connection is fairer than its retries.
     writers: AnyPool,
+    /// One connection that never waits behind calls, so that load is not taken for an outage.
+    sentinel: AnyPool,
     is_sqlite: bool,
     is_migrated: AtomicBool,
+    is_up: watch::Sender<bool>,
 }
 
 pub fn sqlite_url(data: &Path) -> Result<String> {
@@ -52,28 +56,26 @@ pub fn sqlite_url(data: &Path) -> Result<String> {
 }
 
 impl Database {
-    /// Connects on first use. Every call is refused until `migrate` has succeeded.
+    /// Connects on first use. It counts as away until `migrate` and `ping` have succeeded.
     pub fn new(url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let is_sqlite = url.starts_with("sqlite:");
         let settings = if is_sqlite { SQLITE_SETTINGS } else { POSTGRES_SETTINGS };
         let options = AnyPoolOptions::new()
-            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .acquire_timeout(QUEUE_TIMEOUT)
             .after_connect(move |connection, _| Box::pin(async move { connection.execute(settings).await.map(drop) }))
             // A connection to a server that vanished in mid-call would hold its place in the pool for good.
             .after_release(|connection, _| {
                 Box::pin(async move {
-                    let ping = tokio::time::timeout(ACQUIRE_TIMEOUT, connection.ping());
+                    let ping = tokio::time::timeout(PING_TIMEOUT, connection.ping());
                     ping.await.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map(|()| true)
                 })
             });
         let pool = |options: AnyPoolOptions| options.connect_lazy(url).map_err(cannot_open);
         let readers = pool(options.clone())?;
-        let writers = match is_sqlite {
-            true => pool(options.max_connections(1).acquire_timeout(WRITER_QUEUE_TIMEOUT))?,
-            false => readers.clone(),
-        };
-        Ok(Self { readers, writers, is_sqlite, is_migrated: AtomicBool::new(false) })
+        let writers = if is_sqlite { pool(options.clone().max_connections(1))? } else { readers.clone() };
+        let sentinel = pool(options.max_connections(1).acquire_timeout(PING_TIMEOUT))?;
+        Ok(Self { readers, writers, sentinel, is_sqlite, is_migrated: false.into(), is_up: watch::Sender::new(false) })
     }
 
     /// Answers false if the database is away or busy, so that another try may succeed.
@@ -96,7 +98,7 @@ impl Database {
             Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
         });
         let migrator = Migrator::with_migrations(migrations.collect());
-        let mut connection = self.writers.acquire().await?;
+        let mut connection = self.sentinel.acquire().await?;
         if !self.is_sqlite {
             // The migrator locks other replicas out, and after a failure only closing unlocks.
             connection.close_on_drop();
@@ -111,32 +113,43 @@ impl Database {
     }
 
     pub async fn ping(&self) -> Result<()> {
-        let asking = answer(sqlx::query("SELECT 1 FROM projects LIMIT 1").execute(self.readers()?));
-        tokio::time::timeout(PING_TIMEOUT, asking).await.map_err(failure::unavailable)?.map(drop)
+        let outcome = match self.is_migrated.load(Ordering::Acquire) {
+            true => {
+                let asking = answer(sqlx::query("SELECT 1 FROM projects LIMIT 1").execute(&self.sentinel));
+                tokio::time::timeout(PING_TIMEOUT, asking).await.map_err(unavailable).flatten().map(drop)
+            }
+            false => Err(away()),
+        };
+        self.is_up.send_replace(outcome.is_ok());
+        outcome
+    }
+
+    /// Refuses at once while the database is away, and gives the work up when it goes.
+    pub async fn while_up<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut is_up = self.is_up.subscribe();
+        let outage = async { drop(is_up.wait_for(|is_up| !is_up).await) };
+        tokio::select! {
+            biased;
+            () = outage => Err(away()),
+            outcome = work => outcome,
+        }
     }
 
     pub async fn close(&self) {
-        self.readers.close().await;
-        self.writers.close().await;
-    }
-
-    fn readers(&self) -> Result<&AnyPool> {
-        self.is_migrated.load(Ordering::Acquire).then_some(&self.readers).ok_or_else(|| unavailable("not migrated yet"))
-    }
-
-    fn writers(&self) -> Result<&AnyPool> {
-        self.readers().map(|_| &self.writers)
+        for pool in [&self.readers, &self.writers, &self.sentinel] {
+            pool.close().await;
+        }
     }
 
     /// For several reads that must see the same moment.
     async fn begin_reading(&self) -> Result<Transaction> {
         let statement = if self.is_sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ" };
-        answer(self.readers()?.begin_with(statement)).await
+        answer(self.readers.begin_with(statement)).await
     }
 
     async fn begin_writing(&self) -> Result<Transaction> {
         let statement = if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN ISOLATION LEVEL READ COMMITTED" };
-        answer(self.writers()?.begin_with(statement)).await
+        answer(self.writers.begin_with(statement)).await
     }
 }
 

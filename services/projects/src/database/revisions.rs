@@ -15,7 +15,7 @@ impl Database {
                             AND revision <= $2 ORDER BY revision DESC";
         let head = self.head(id).await?;
         let query = sqlx::query_as(LIST).bind(id).bind(head.revision.cast_signed());
-        let mut rows: Vec<(i64, i64, String)> = answer(query.fetch_all(self.readers()?)).await?;
+        let mut rows: Vec<(i64, i64, String)> = answer(query.fetch_all(&self.readers)).await?;
         if rows.first().is_none_or(|newest| newest.0 != head.revision.cast_signed()) {
             rows.insert(0, (head.revision.cast_signed(), head.modified_us, String::new()));
         }
@@ -24,7 +24,7 @@ impl Database {
 
     pub async fn kept(&self, id: &str, revision: u64) -> Result<Packed> {
         let query = sqlx::query_scalar("SELECT packed FROM revisions WHERE project_id = $1 AND revision = $2");
-        let packed = answer(query.bind(text(id)).bind(revision.cast_signed()).fetch_optional(self.readers()?)).await?;
+        let packed = answer(query.bind(text(id)).bind(revision.cast_signed()).fetch_optional(&self.readers)).await?;
         packed.map(Packed).ok_or_else(|| not_kept(revision))
     }
 
