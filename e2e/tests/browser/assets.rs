@@ -113,7 +113,7 @@ async fn projects_are_made_opened_renamed_and_deleted_from_the_menu() {
     from_menu("Open project…").await;
     user.click("button|Delete Second").await;
     user.keep_screenshot("open").await;
-    user.click("button|Delete for good").await;
+    user.click("button|Move to bin").await;
     user.expect_texts(".project .name", &["Old <b>one</b>"]).await;
 
     user.go(&format!("{}/?project=missing", user.studio.url)).await;

@@ -34,7 +34,7 @@ async fn the_start_page_shows_plays_and_opens_examples_and_makes_projects_from_t
 
     home().await;
     user.click(&format!("button|Delete {}", project.name())).await;
-    user.click("button|Delete for good").await;
+    user.click("button|Move to bin").await;
     user.expect_count(".project", GAMES.len() - 1).await;
     user.click(&format!("button|Open {}", game.name)).await;
     user.expect_texts(".project-menu", &[project.name()]).await;

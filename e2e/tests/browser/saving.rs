@@ -80,6 +80,66 @@ async fn on_a_conflict_the_user_loads_the_other_version_or_keeps_a_copy() {
 }
 
 #[tokio::test]
+async fn a_revision_is_named_and_restored_and_a_deleted_project_comes_back_from_the_bin() {
+    let user = one_box().await;
+    let at = user.view().await;
+    let from_menu = async |label| {
+        user.click("button|Menu").await;
+        user.choose(label).await;
+    };
+    for (from, to) in [(-150, 0), (0, 150)] {
+        user.drag(at(from, -50), at(to, -50)).await;
+        assert_eq!(user.saved_object("Red").await.position.x, f64::from(to));
+    }
+    from_menu("History…").await;
+    user.expect_texts(".revision .number", &["#3", "#2", "#1"]).await;
+    user.fill("input|Name of revision 2", "In the <b>middle</b>").await;
+    user.expect_count(".revision[data-named]", 1).await;
+    user.keep_screenshot("history").await;
+    user.click("button|Restore revision 2").await;
+    user.expect_count(".dialog", 0).await;
+    user.expect_backend(Backend::WebGl2).await;
+    user.expect_pixels(&[(at(0, -50), RED), (at(150, -50), BACKGROUND)]).await;
+    from_menu("History…").await;
+    user.expect("all('.revision input').map((it) => it.value)", ["", "", "In the <b>middle</b>", ""]).await;
+    user.click("button|Restore revision 3").await;
+    user.expect_count(".dialog", 0).await;
+    user.expect_backend(Backend::WebGl2).await;
+    user.expect_pixels(&[(at(150, -50), RED)]).await;
+
+    let (id, name) = (user.project_id().await, user.saved().await.name().to_owned());
+    let delete = async |confirmation: &str| {
+        user.click(&format!("button|Delete {name}")).await;
+        user.keep_screenshot(&confirmation.to_lowercase().replace(' ', "-")).await;
+        user.click(&format!("button|{confirmation}")).await;
+        user.expect_count(".project", 0).await;
+    };
+    user.go(&user.studio.url).await;
+    delete("Move to bin").await;
+    user.click("button|Bin").await;
+    user.expect_texts(".binned .name", &[&name]).await;
+    user.keep_screenshot("bin").await;
+    user.click(&format!("button|Restore {name}")).await;
+    user.expect_words(".recent .hint", "The bin is empty").await;
+    user.click("button|Projects").await;
+    user.click(&format!(".project a|{name}")).await;
+    user.expect_backend(Backend::WebGl2).await;
+    user.expect_pixels(&[(at(150, -50), RED)]).await;
+
+    // The project is deleted under the open editor.
+    let path = format!("{}/api/projects/{id}", user.studio.url);
+    user.studio.http.delete(path).send().await.unwrap().error_for_status().unwrap();
+    user.drag(at(150, -50), at(0, -50)).await;
+    user.expect_words(".save-status", "Not saved").await;
+    user.click("button|Keep mine as a copy").await;
+    user.expect_texts(".project-menu", &[&format!("{name} (copy)")]).await;
+    user.go(&user.studio.url).await;
+    user.click("button|Bin").await;
+    delete("Delete for good").await;
+    assert_eq!(user.eval("fetch('/api/bin').then((it) => it.json())").await, json!([]));
+}
+
+#[tokio::test]
 async fn the_editor_names_each_service_that_is_away_and_recovers_with_it() {
     let user = User::opening(pinwheel_examples::find("first-game").unwrap(), Backend::WebGl2, "&clock=manual").await;
     let forehead = user.view().await(0, -114);

@@ -85,6 +85,8 @@ pub struct Editor {
 pub enum Dialog {
     NewProject,
     OpenProject,
+    /// The stored revisions.
+    History,
     Settings,
     Shortcuts,
     Share,

@@ -32,6 +32,7 @@ pub(crate) fn main_items() -> Vec<MenuItem> {
         vec![
             item("New project", LuFilePlus, Command::Show(Dialog::NewProject)),
             item("Open project…", LuFolderOpen, Command::Show(Dialog::OpenProject)),
+            item("History…", LuHistory, Command::Show(Dialog::History)),
         ],
         vec![
             item("Play full-window", LuExternalLink, Command::Ask(Effect::OpenPlayer)),

@@ -94,13 +94,15 @@ impl Editor {
     }
 
     pub fn save_status(&self) -> SaveStatus {
+        let is_mid_edit = self.is_previewing() || self.has_script_draft();
         match &self.outbox.trouble {
             Some(error) if error.code == Code::RevisionStale => {
                 SaveStatus::Stuck("The project changed elsewhere.".into())
             }
             Some(error) if self.outbox.is_stuck() => SaveStatus::Stuck(error.message.clone()),
             Some(error) => SaveStatus::Waiting(error.message.clone()),
-            None if self.outbox.is_empty() && (self.run.is_some() || !self.is_previewing()) => SaveStatus::Saved,
+            None if self.has_refused_script_draft() => SaveStatus::Waiting("The script is too long.".into()),
+            None if self.outbox.is_empty() && (self.run.is_some() || !is_mid_edit) => SaveStatus::Saved,
             None => SaveStatus::Saving,
         }
     }

@@ -80,8 +80,12 @@ async fn get<T: DeserializeOwned>(path: &str) -> Result<T> {
 }
 
 async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T> {
+    send_json(Request::post(path), body).await
+}
+
+async fn send_json<T: DeserializeOwned>(request: RequestBuilder, body: &impl Serialize) -> Result<T> {
     let json = serde_json::to_string(body).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
-    parse_json(&call(Request::post(path).header("Content-Type", "application/json"), Some(json.into())).await?)
+    parse_json(&call(request.header("Content-Type", "application/json"), Some(json.into())).await?)
 }
 
 fn project_path(id: &str) -> String {
@@ -141,6 +145,46 @@ pub async fn play_link(id: &str, is_shared: Option<bool>) -> Result<Option<Strin
 
 pub async fn delete_project(id: &str) -> Result<()> {
     call(Request::delete(&project_path(id)), None).await.map(drop)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+pub struct BinnedProject {
+    pub id: String,
+    pub name: String,
+    pub deleted: String,
+}
+
+pub async fn list_bin() -> Result<Vec<BinnedProject>> {
+    get("/api/bin").await
+}
+
+pub async fn undelete_project(id: &str) -> Result<()> {
+    call(Request::post(&format!("/api/bin/{id}/restore")), None).await.map(drop)
+}
+
+pub async fn purge_project(id: &str) -> Result<()> {
+    call(Request::delete(&format!("/api/bin/{id}")), None).await.map(drop)
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Revision {
+    pub revision: u64,
+    pub modified: String,
+    pub name: Option<String>,
+}
+
+/// The current one comes first.
+pub async fn list_revisions(id: &str) -> Result<Vec<Revision>> {
+    get(&format!("{}/revisions", project_path(id))).await
+}
+
+pub async fn name_revision(id: &str, revision: u64, name: &str) -> Result<Revision> {
+    let path = format!("{}/revisions/{revision}/name", project_path(id));
+    send_json(Request::put(&path), &serde_json::json!({ "name": name })).await
+}
+
+pub async fn restore_revision(id: &str, revision: u64) -> Result<Stored> {
+    post(&format!("{}/revisions/{revision}/restore", project_path(id)), &()).await
 }
 
 pub async fn send_edits(id: &str, batch: &Batch) -> Result<u64> {

@@ -20,6 +20,7 @@ pub fn dialog(ui: Ui) -> View {
             Dialog::OpenProject => {
                 ("Open project".into(), projects::project_list(Some(ui.read(|editor| editor.project().id.clone()))))
             }
+            Dialog::History => ("History".into(), super::revisions::history(ui)),
             Dialog::Settings => {
                 let sections = field_sections(ui, Subject::Project, ui.select(Editor::project_sections));
                 ("Project settings".into(), div().class("settings").children(sections).into())

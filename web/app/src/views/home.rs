@@ -14,10 +14,18 @@ pub fn home() -> View {
         fetched(api::list_exhibits("examples"), |examples| Vec::from_iter(examples.into_iter().map(example)).into());
     let new =
         section().class("card").children((tags::header().children(h2().children("New project")), new_project_form()));
+    let shows_bin = create_signal(false);
+    let switch = button().class("quiet").on(on::click, move |_| shows_bin.set(!shows_bin.get())).children(show(
+        *shows_bin,
+        |is_bin| {
+            if is_bin { (icon(icons::LuArrowLeft), "Projects") } else { (icon(icons::LuTrash2), "Bin") }
+        },
+    ));
+    let title = h2().class("fill").children(move || if shows_bin.get() { "Bin" } else { "Recent projects" });
     let recent = section().class("card recent").children((
-        tags::header().children((h2().children("Recent projects"), import)),
+        tags::header().children((title, import.bool_attr("hidden", *shows_bin), switch)),
         problem_line(*problem),
-        project_list(None),
+        show(*shows_bin, |is_bin| if is_bin { super::bin::bin_list() } else { project_list(None) }),
     ));
     let tagline =
         p().class("muted").children("Play an example, open it to see how it works, or make a game of your own.");

@@ -1,6 +1,7 @@
 //! Views hold no logic: they show what the editor derives, and pass input on to it.
 
 mod assets;
+mod bin;
 mod console;
 mod curve;
 mod dialogs;
@@ -15,6 +16,7 @@ mod login;
 mod player;
 mod popup;
 mod projects;
+mod revisions;
 mod row_tools;
 mod rules;
 mod script;

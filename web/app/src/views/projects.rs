@@ -140,14 +140,10 @@ fn project_row(
     projects: Signal<Vec<ProjectSummary>>,
     problem: Signal<Option<Error>>,
 ) -> View {
-    let modified = js_sys::Date::new(&project.modified.as_str().into());
-    let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
-    let modified =
-        String::from(modified.to_locale_string(&window().navigator().language().unwrap_or("en".into()), &style));
     let link = tags::a().attr("href", format!("/?project={}", project.id)).children((
         icon(icons::LuGamepad2),
         text("name", project.name.clone()),
-        tags::time().children(modified),
+        moment(&project.modified, "short"),
     ));
 
     let play = tags::a()
@@ -156,8 +152,8 @@ fn project_row(
         .attr("aria-label", format!("Play {}", project.name))
         .attr("title", "Play full-window")
         .children(icon(icons::LuPlay));
-    let is_asking = create_signal(false);
-    let delete = move |_| {
+    let name = project.name.clone();
+    let delete = move || {
         let id = project.id.clone();
         attempt(problem, async move {
             api::delete_project(&id).await?;
@@ -169,12 +165,26 @@ fn project_row(
             Ok(())
         });
     };
+    div().class("project").children((link, play, deleter(&name, "Move to bin", delete))).into()
+}
+
+/// A button that asks first.
+pub fn deleter(name: &str, confirmation: &'static str, delete: impl Fn() + 'static) -> View {
+    let is_asking = create_signal(false);
     let question = span().class("question").bool_attr("hidden", move || !is_asking.get()).children((
-        button().class("danger").on(on::click, delete).children("Delete for good"),
+        button().class("danger").on(on::click, move |_| delete()).children(confirmation),
         button().on(on::click, move |_| is_asking.set(false)).children("Keep"),
     ));
-    let ask = icon_button(icons::LuTrash2, &format!("Delete {}", project.name))
+    let ask = icon_button(icons::LuTrash2, &format!("Delete {name}"))
         .bool_attr("hidden", *is_asking)
         .on(on::click, move |_| is_asking.set(true));
-    div().class("project").children((link, play, ask, question)).into()
+    (ask, question).into()
+}
+
+/// In the user's language and time zone. The time's style is `short`, or `medium` with seconds.
+pub fn moment(rfc_3339: &str, time_style: &str) -> View {
+    let style = format!(r#"{{"dateStyle": "medium", "timeStyle": "{time_style}"}}"#);
+    let (style, language) = (js_sys::JSON::parse(&style).unwrap_or_default(), window().navigator().language());
+    let words = js_sys::Date::new(&rfc_3339.into()).to_locale_string(&language.unwrap_or("en".into()), &style);
+    tags::time().children(String::from(words)).into()
 }

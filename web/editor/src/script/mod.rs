@@ -33,6 +33,7 @@ type SyntaxError = (usize, String);
 #[derive(Default)]
 pub struct ScriptTab {
     draft: Option<(Id, Arc<str>)>,
+    is_draft_refused: bool,
     /// In bytes.
     selection: Range<usize>,
     pub suggestions: Suggestions,
@@ -68,6 +69,10 @@ impl Editor {
 
     pub(crate) fn has_script_draft(&self) -> bool {
         self.script.draft.is_some()
+    }
+
+    pub(crate) fn has_refused_script_draft(&self) -> bool {
+        self.has_script_draft() && self.script.is_draft_refused
     }
 
     /// With `suggests`, a letter was typed rather than pasted or removed.
@@ -142,7 +147,8 @@ impl Editor {
         let Some((id, source)) = self.script.draft.take().filter(|(id, _)| self.project.asset(id).is_some()) else {
             return;
         };
-        if !self.perform(Edit::SetSource { id: id.clone(), source: source.clone() }) {
+        self.script.is_draft_refused = !self.perform(Edit::SetSource { id: id.clone(), source: source.clone() });
+        if self.script.is_draft_refused {
             self.script.draft = Some((id, source));
         }
     }

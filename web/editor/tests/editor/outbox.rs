@@ -1,6 +1,6 @@
 use crate::desk::*;
-use pinwheel_editor::Dialog;
 use pinwheel_editor::outbox::{Outbox, SaveStatus};
+use pinwheel_editor::{Command, Dialog};
 use pinwheel_model::{Code, Error};
 
 fn moved_box() -> Desk {
@@ -33,6 +33,32 @@ fn an_unanswered_batch_is_repeated_unchanged_while_later_edits_wait() {
     assert_eq!(desk.console.lines.len(), 1, "one outage is one warning");
     desk.save();
     assert_eq!((content_of(&desk.stored), desk.stored.revision), (content_of(desk.project()), 2));
+}
+
+#[test]
+fn a_full_disk_is_shown_and_waited_out() {
+    let mut desk = moved_box();
+    let batch = desk.next_batch();
+    desk.batch_answered(Err(Error::new(Code::StorageFull, "Full.")));
+    assert_eq!((desk.save_status(), desk.next_batch()), (SaveStatus::Waiting("Full.".into()), batch));
+}
+
+#[test]
+fn a_script_is_not_called_saved_while_it_is_a_draft() {
+    let mut game = pinwheel_examples::Builder::new("Test");
+    let script = game.script("Logic", "", "");
+    let mut editor = pinwheel_editor::Editor::new(game.project, pinwheel_model::IdSource::new(1));
+    editor.run_command(Command::Open(script));
+    editor.type_script("-- typed", 0, false);
+    assert_eq!(editor.save_status(), SaveStatus::Saving);
+    editor.type_script(&"-".repeat(8 << 20), 0, false);
+    editor.apply_script_draft();
+    assert_eq!(editor.save_status(), SaveStatus::Waiting("The script is too long.".into()));
+    editor.type_script("-- short", 0, false);
+    editor.apply_script_draft();
+    editor.next_batch().unwrap();
+    editor.batch_answered(Ok(1));
+    assert_eq!(editor.save_status(), SaveStatus::Saved);
 }
 
 #[test]
