@@ -33,6 +33,14 @@ impl Compose {
         output_of(&mut self.command(arguments))
     }
 
+    /// Runs a script in which `docker compose` means this stack.
+    pub fn script(&self, script: &str, dir: &std::path::Path) {
+        let (settings, mut shell) = (self.command(&[]), Command::new("sh"));
+        shell.envs(settings.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        shell.env("COMPOSE_PROJECT_NAME", &self.name).env("COMPOSE_FILE", workspace_root().join("docker-compose.yml"));
+        output_of(shell.args(["-c", script]).current_dir(dir));
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("docker");
         command.args(["compose", "--project-name", &self.name]).args(arguments).current_dir(workspace_root());

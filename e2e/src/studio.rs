@@ -137,6 +137,12 @@ impl Studio {
         stack.run(arguments)
     }
 
+    /// Runs a shell script in `dir`, where `docker compose` means this stack.
+    pub fn compose_script(&self, script: &str, dir: &Path) {
+        let Kind::Compose(stack) = &self.kind else { panic!("this studio is not a Compose stack") };
+        stack.script(script, dir)
+    }
+
     /// Kills one of the processes of `pinwheel serve`, which will start it again.
     pub async fn kill(&self, name: &str) {
         let pid = self.pid(name).await;

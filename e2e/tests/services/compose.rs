@@ -97,4 +97,6 @@ async fn the_stack_runs_unprivileged_on_loopback_and_keeps_its_data() {
     assert_eq!(succeed(&studio, "GET /api/projects", "").await.as_array().unwrap().len(), GAMES.len());
     let path = format!("/api/files/textures/{}", file["file"].as_str().unwrap());
     assert_eq!(get(&studio, &path).await.bytes().await.unwrap(), png(8, 8));
+
+    crate::backup::check_compose(&studio).await;
 }

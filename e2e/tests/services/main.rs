@@ -4,6 +4,7 @@ mod acceptance;
 mod access;
 mod archives;
 mod assets;
+mod backup;
 mod commands;
 mod compose;
 mod dependencies;
