@@ -49,6 +49,9 @@ impl Importer<'_> {
             appearance.anchor = ["x", "y"].map(|axis| number(&info["anchor"][axis]).unwrap_or_default() as u8);
             appearance
         };
-        entries(&sheet["appearances"]).filter(|(id, _)| !id.is_empty()).map(read).collect()
+        // A footprint counts even where its image is gone.
+        let unpainted = entries(&sheet["appearanceInfo"]).filter(|(id, _)| sheet["appearances"][id].is_null());
+        let all = entries(&sheet["appearances"]).chain(unpainted.map(|(id, _)| (id, &Json::Null)));
+        all.filter(|(id, _)| !id.is_empty()).map(read).collect()
     }
 }

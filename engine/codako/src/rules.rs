@@ -80,7 +80,8 @@ impl Reader<'_, '_> {
             _ => return Err(format!("its type or event {} is unknown", node.get("event").unwrap_or(&node["type"]))),
         };
         let scene = if kind == RuleKind::Rule { Some(node) } else { Some(&node["check"]).filter(|it| it.is_object()) };
-        let mut rule = Rule { off: node["enabled"] == false, ..blank };
+        let has_no_rounds = matches!(kind, RuleKind::Loop(Rounds::Count(0)));
+        let mut rule = Rule { off: node["enabled"] == false || has_no_rounds, ..blank };
         rule.pattern =
             scene.filter(|_| kind == RuleKind::Rule || kind.takes_check()).map(|it| self.pattern(it)).transpose()?;
         for action in items(&node["actions"]).iter().filter(|_| kind == RuleKind::Rule) {
@@ -117,7 +118,7 @@ impl Reader<'_, '_> {
     }
 
     fn rounds(&mut self, count: &Json) -> Rounds {
-        match (number(&count["constant"]).filter(|count| *count != 0.0), text(&count["variableId"])) {
+        match (number(&count["constant"]).filter(|_| is_truthy(&count["constant"])), text(&count["variableId"])) {
             (Some(count), _) => Rounds::Count(count.ceil().clamp(0.0, MAX_ROUNDS.into()) as u32),
             (None, Some(id)) if !id.is_empty() => Rounds::Variable(self.variable(self.owner, &id)),
             _ => Rounds::Count(1),
@@ -293,6 +294,11 @@ impl Reader<'_, '_> {
             value => self.operand(value.unwrap_or(&Json::Null), ""),
         };
         self.importer.moves_camera |= target == Operand::Setting(Setting::Follow);
+        if let (Operand::Actor(_, Trait::X | Trait::Y), Operand::Text(step)) = (&target, &value)
+            && to_number(step).fract().abs() > 0.0
+        {
+            self.warn(Code::ImportUnsupported, "moves by a part of a square. Actors now land on the nearest.");
+        }
         let value = match (&target, &value) {
             _ if operation == Operation::Set => self.suited(value, &target),
             (Operand::Actor(_, Trait::Y), Operand::Text(step)) if self.importer.has_old_coordinates => {

@@ -4,7 +4,7 @@ use crate::json::{entries, is_truthy, number, point, text, token};
 use crate::names::{orientation, title};
 use crate::pictures::Background;
 use crate::{Declarations, Importer, setting_of_stage_variable};
-use pinwheel_model::rules::{DOOR_VARIABLES, Setting, Square};
+use pinwheel_model::rules::{DOOR_VARIABLES, Setting, Square, UNSET};
 use pinwheel_model::types::{camera, grid};
 use pinwheel_model::{Bag, Code, Edit, Id, NewObject, Position, Value};
 use pinwheel_rules::{Settings, text::print};
@@ -119,17 +119,20 @@ impl Importer<'_> {
 
     fn actor(&mut self, (stage_key, stage): (&str, &Json), key: &str, fields: &Json) -> Option<NewObject> {
         let owner = text(&fields["characterId"]).unwrap_or_default();
+        let path = || format!("/world/stages/{}/actors/{}", token(stage_key), token(key));
         let (Some(character), Some(mut square)) =
             (self.names.characters.get(&owner).cloned(), point(&fields["position"]))
         else {
-            let path = format!("/world/stages/{}/actors/{}", token(stage_key), token(key));
             self.warn(
                 Code::IdUnknown,
-                &path,
+                &path(),
                 format!("Left out the actor {key}, which has no character or no position."),
             );
             return None;
         };
+        if ["x", "y"].iter().any(|axis| number(&fields["position"][axis]).is_some_and(|at| at.fract() != 0.0)) {
+            self.warn(Code::ImportUnsupported, &path(), "An actor between two squares is now on the nearest.".into());
+        }
         let mut values = fields["variableValues"].clone();
         if self.has_old_coordinates {
             let rows = |stage: &Json| setting(stage, "height").number();
@@ -148,8 +151,9 @@ impl Importer<'_> {
             ("rotation".into(), transform.rotation.into()),
             ("mirrorX".into(), transform.mirror_x.into()),
         ]);
-        for (id, value) in entries(&values).filter_map(|(id, value)| Some((id, text(value)?))) {
-            let value = Value::Text(self.names.value(&value));
+        // A null hides the default. It is how old saves hold NaN.
+        for (id, value) in values.as_object().into_iter().flatten() {
+            let value = Value::Text(self.names.value(text(value).as_deref().unwrap_or(UNSET)));
             overrides.insert(self.names.variables.get_mut(&owner)?.require(id).to_string(), value);
         }
         Some(NewObject {

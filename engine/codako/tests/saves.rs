@@ -139,6 +139,22 @@ fn coordinates_stay_when_the_version_or_the_stages_say_that_they_are_new() {
 }
 
 #[test]
+fn what_codako_makes_of_odd_values_is_kept_or_named() {
+    let mut save = old_save();
+    let (hero, wide) = (&mut save["data"]["characters"]["1"], json!({ "width": 2, "height": 1 }));
+    hero["spritesheet"]["appearanceInfo"] = json!({ "unpainted": wide });
+    hero["rules"][0]["rules"][0]["actions"][2]["value"] = 0.5.into();
+    hero["rules"][1] = json!({ "type": "group-flow", "behavior": "loop", "loopCount": { "constant": -1 } });
+    let placed = &mut save["data"]["world"]["stages"]["a"]["actors"]["7"];
+    (placed["variableValues"]["5"], placed["position"]["x"]) = (Json::Null, 1.4.into());
+    let game = imported(&save);
+    let hero = game.project.asset("1").unwrap();
+    assert_eq!((hero.appearances[3].size(), hero.rules[1].off), ([2, 1], true));
+    assert_eq!(actor(&game, "7", &["color 2"]), json!([[2, 4], ["(unset)"]]));
+    assert_eq!(game.warnings.iter().filter(|warning| warning.message.contains("on the nearest")).count(), 2);
+}
+
+#[test]
 fn a_save_is_told_by_its_outline_and_a_broken_one_is_refused() {
     let (save, project) = (old_save(), imported(&old_save()).project.to_json());
     let (draft, nested) = (

@@ -2,10 +2,10 @@
 
 use crate::compile::{Part, Role, Source, Step};
 use crate::text::Read;
-use crate::turn::{MAX_ACTORS, Turn};
+use crate::turn::Turn;
 use crate::{Actor, Fate, Frame, Motion};
-use pinwheel_model::rules::{Animation, Operation, Orientation, Square, Test};
-use pinwheel_model::{Code, Error, Result, Value};
+use pinwheel_model::rules::{Animation, Operation, Orientation, Square, Test, UNSET};
+use pinwheel_model::{Result, Value};
 use std::sync::Arc;
 
 const ACTION_WORK: u64 = 20;
@@ -17,17 +17,13 @@ impl Turn<'_> {
             self.work += ACTION_WORK;
             let shown = self.take_step(origin, roles, step).filter(|_| *animation != Animation::Skip);
             if let Some((index, motion)) = shown {
-                let Actor { square, appearance, orientation, .. } = self.actor(index).clone();
+                let Actor { square, ref appearance, orientation, .. } = *self.actor(index);
+                let appearance = appearance.clone();
                 let motion =
                     if (motion, *animation) == (Motion::Glide, Animation::Jump) { Motion::Jump } else { motion };
                 self.frames.push(Frame { actor: index, square, appearance, orientation, motion });
             }
-        }
-        if self.actor_count > MAX_ACTORS {
-            let character = self.book.character(self.actor(me));
-            let message =
-                format!("A grid holds at most {MAX_ACTORS} actors, and {} goes on creating more.", character.name);
-            return Err(Error::new(Code::Limit, message).at(format!("/assets/{}", character.id)));
+            self.check_room(Some(me))?;
         }
         Ok(())
     }
@@ -60,11 +56,12 @@ impl Turn<'_> {
                 let new = new.combine(*operation, self.read_bound(roles, value, Test::Equal));
                 let (new, cell) = match *target {
                     Source::Global(index) => {
-                        (new.stored_like(&self.board.globals[index])?, &mut self.board.globals[index])
+                        (new.stored_like(&self.board.globals[index], &self.printed)?, &mut self.board.globals[index])
                     }
-                    Source::Grid(index) => {
-                        (new.stored_like(&self.board.grid_variables[index])?, &mut self.board.grid_variables[index])
-                    }
+                    Source::Grid(index) => (
+                        new.stored_like(&self.board.grid_variables[index], &self.printed)?,
+                        &mut self.board.grid_variables[index],
+                    ),
                     Source::Setting(setting) => (Value::from(&*new.text()?), &mut self.board.settings[setting]),
                     _ => return None,
                 };
@@ -91,10 +88,13 @@ impl Turn<'_> {
         let [x, y] = Some([x.number(), y.number()]).filter(|axes| axes.iter().all(|axis| axis.is_finite()))?;
         let stage = stage.text().filter(|stage| !stage.is_empty());
         let stage = stage.map_or(Some(self.board.stage), |stage| self.board.find_stage(&stage))?;
-        let fate = if stage == self.board.stage { Fate::Changed } else { Fate::Sent(stage as u32) };
-        let is_moved = self.change(actor, |actor| (actor.square, actor.fate) = (Square::nearest(x, y), fate));
-        self.binding.actors[slot].take_if(|_| fate != Fate::Changed);
-        (is_moved && fate == Fate::Changed).then_some((actor, Motion::Jump))
+        let square = Square::nearest(x, y);
+        if stage == self.board.stage {
+            return self.change(actor, |actor| actor.square = square).then_some((actor, Motion::Jump));
+        }
+        self.change(actor, |actor| actor.fate = Fate::Sent(stage as u32, square));
+        self.binding.actors[slot] = None;
+        None
     }
 
     fn set_part(
@@ -108,7 +108,9 @@ impl Turn<'_> {
         let combined = || self.read(&target, Some(actor), Test::Equal).combine(operation, value);
         let is_shown = match part {
             Part::Appearance => {
-                let id = Arc::from(value.text().unwrap_or_default());
+                // To Codako an empty id is no look at all, rather than the first.
+                let empty = if self.board.matches_like_codako { UNSET } else { "" };
+                let id = Arc::from(value.text().filter(|id| !id.is_empty()).unwrap_or(empty.into()));
                 self.change(actor, |actor| actor.appearance = id)
             }
             Part::Orientation => {
@@ -130,7 +132,7 @@ impl Turn<'_> {
             }
             Part::Variable(index) => {
                 let index = self.actor(actor).first_variable as usize + index;
-                let new = combined().stored_like(&self.board.variables[index])?;
+                let new = combined().stored_like(&self.board.variables[index], &self.printed)?;
                 if self.board.variables[index] != new {
                     self.board.variables[index] = new;
                     self.change(actor, |_| ());

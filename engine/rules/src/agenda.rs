@@ -2,12 +2,13 @@
 //! it sleeps until then. That makes a queue of any length cost in proportion to that length.
 
 use crate::squares::SquareLists;
+use crate::task_set::TaskSet;
 use pinwheel_model::rules::Square;
-use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// Tasks are numbered in the order of a pass: the trees of actors, then unfinished loops.
 pub(crate) struct Agenda {
-    awake: BTreeSet<u32>,
+    awake: TaskSet,
     on_squares: SquareLists,
     on_values: Vec<u32>,
     all_asleep: Vec<u32>,
@@ -38,9 +39,18 @@ impl Agenda {
         self.has_seen_values = true;
     }
 
+    pub fn seen_so_far(&self) -> (usize, bool) {
+        (self.seen_squares.len(), self.has_seen_values)
+    }
+
+    pub fn forget_since(&mut self, (squares, has_seen_values): (usize, bool)) {
+        self.seen_squares.truncate(squares);
+        self.has_seen_values = has_seen_values;
+    }
+
     pub fn sleep(&mut self, task: u32) {
         for &square in &self.seen_squares {
-            if self.on_squares.at(square).next() != Some(task) {
+            if !self.on_squares.at(square).take(2).any(|tasks| tasks.contains(&task)) {
                 self.on_squares.add(square, task);
             }
         }
@@ -60,16 +70,26 @@ impl Agenda {
     }
 
     pub fn values_changed(&mut self) {
-        self.awake.extend(self.on_values.drain(..));
+        self.on_values.drain(..).for_each(|task| self.awake.insert(task));
     }
 
     pub fn everything_changed(&mut self) {
-        self.awake.extend(self.all_asleep.drain(..));
+        self.all_asleep.drain(..).for_each(|task| self.awake.insert(task));
     }
 
-    /// The first from `from` on, or else the first of the next pass.
-    pub fn next(&mut self, from: u32) -> Option<u32> {
-        let task = *self.awake.range(from..).next().or(self.awake.first())?;
-        self.awake.take(&task)
+    /// Those among `tasks`, in order.
+    pub fn awake(&self, tasks: Range<u32>) -> impl Iterator<Item = u32> {
+        let first = self.awake.first_from(tasks.start);
+        std::iter::successors(first, |task| self.awake.first_from(task + 1)).take_while(move |task| *task < tasks.end)
+    }
+
+    pub fn take_awake(&mut self, tasks: Range<u32>) -> Option<u32> {
+        let task = self.awake.first_from(tasks.start).filter(|task| *task < tasks.end)?;
+        self.awake.remove(task);
+        Some(task)
+    }
+
+    pub fn prefetch(&self, square: Square) {
+        std::hint::black_box(self.on_squares.guess(square));
     }
 }

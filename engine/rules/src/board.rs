@@ -49,8 +49,8 @@ pub enum Fate {
     Untouched,
     Changed,
     Deleted,
-    /// Through a door, to this one of the board's stages.
-    Sent(u32),
+    /// Through a door, to a square on this one of the board's stages.
+    Sent(u32, Square),
 }
 
 impl Actor {

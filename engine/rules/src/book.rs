@@ -1,12 +1,13 @@
 //! The characters of a project, ready to play.
 
 use crate::compile::{Compiler, Node};
+use crate::prefetch::near_squares;
 use crate::{Actor, Board, Fate};
-use pinwheel_model::rules::{self, DOOR_VARIABLES, Orientation, Rule, Square};
+use pinwheel_model::rules::{Appearance, DOOR_VARIABLES, Orientation, Rule, Square};
 use pinwheel_model::types::{character, grid, variables};
 use pinwheel_model::{Asset, Code, Error, Id, Project, Value};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Codako's, whose ids get special treatment in globals.
 pub(crate) const ACTOR_PREFIX: &str = "actor:";
@@ -33,22 +34,19 @@ pub(crate) struct Character {
     pub always_fills_anchor: bool,
     pub tree: Vec<Node>,
     pub node_count: usize,
+    /// Those that its rules are most likely to look at.
+    pub near_squares: Vec<Square>,
 }
 
-pub(crate) struct Look {
-    pub id: Arc<str>,
-    pub name: Arc<str>,
+struct Look {
+    appearance: Appearance,
     /// By orientation.
-    squares: Vec<Vec<Square>>,
+    squares: [OnceLock<Vec<Square>>; 8],
 }
 
 impl Character {
     fn without_rules(project: &Project, asset: &Asset) -> Self {
-        let look = |appearance: &rules::Appearance| Look {
-            id: appearance.id.clone(),
-            name: appearance.name.clone(),
-            squares: Orientation::all().map(|orientation| appearance.squares(orientation).collect()).collect(),
-        };
+        let look = |appearance: &Appearance| Look { appearance: appearance.clone(), squares: Default::default() };
         Self {
             id: asset.id.clone(),
             name: asset.name.clone(),
@@ -63,15 +61,21 @@ impl Character {
                 .all(|it| it.squares(Orientation::default()).any(|at| at == Square::ORIGIN)),
             tree: Vec::new(),
             node_count: 0,
+            near_squares: Vec::new(),
         }
     }
 
-    pub fn look(&self, id: &str) -> Option<&Look> {
-        self.looks.iter().find(|look| id.is_empty() || *look.id == *id)
+    fn look(&self, id: &str) -> Option<&Look> {
+        self.looks.iter().find(|look| id.is_empty() || *look.appearance.id == *id)
+    }
+
+    pub fn appearance(&self, id: &str) -> Option<&Appearance> {
+        self.look(id).map(|look| &look.appearance)
     }
 
     pub fn footprint(&self, appearance: &str, orientation: Orientation) -> &[Square] {
-        self.look(appearance).map_or(&[Square::ORIGIN], |look| &look.squares[orientation.index()])
+        let Some(look) = self.look(appearance) else { return &[Square::ORIGIN] };
+        look.squares[orientation.index()].get_or_init(|| look.appearance.squares(orientation).collect())
     }
 
     pub fn variable(&self, name: &str) -> Option<usize> {
@@ -86,20 +90,31 @@ impl Character {
 impl Rulebook {
     /// With a warning for each rule that has to be skipped.
     pub fn new(project: &Project) -> (Self, Vec<Error>) {
-        let (mut book, mut warnings) = (Self::without_rules(project), Vec::new());
+        let (mut book, mut warnings, mut pictured_squares) = (Self::without_rules(project), Vec::new(), 0);
         for (index, asset) in project.assets_of(&character::TYPE).enumerate() {
             let mut compiler = Compiler::new(&book, index);
+            compiler.pictured_squares = pictured_squares;
             let tree = compiler.tree(&asset.rules);
+            pictured_squares = compiler.pictured_squares;
             warnings.extend(compiler.flaws.iter().map(|(rule, flaw)| {
                 let name = if rule.name.is_empty() { "A rule".into() } else { format!("The rule {:?}", rule.name) };
                 Error::new(Code::RuleInvalid, format!("{name} of {} is skipped. {flaw}", asset.name))
                     .at(format!("/assets/{}/rules/{}", asset.id, rule.id))
             }));
             (book.characters[index].node_count, book.characters[index].tree) = (compiler.node_count, tree);
+            book.characters[index].near_squares = near_squares(&asset.rules);
         }
         let ids = project.assets().flat_map(|asset| asset.objects.all()).map(|object| &object.id);
         book.taken_ids = ids.filter(|id| id.starts_with(ACTOR_PREFIX)).cloned().collect();
         (book, warnings)
+    }
+
+    /// Whether an edit has left alone all that a rulebook and the layout of its boards follow from.
+    pub fn is_the_same_for(old: &Project, new: &Project) -> bool {
+        [&character::TYPE, &grid::TYPE, &variables::TYPE].into_iter().all(|asset_type| {
+            let [old, new] = [old, new].map(|project| project.assets_of(asset_type).map(std::ptr::from_ref));
+            old.eq(new)
+        })
     }
 
     /// Enough to judge and to rehearse single rules.

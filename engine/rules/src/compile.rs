@@ -8,6 +8,9 @@ use pinwheel_model::rules::{
 use pinwheel_model::{Id, Value};
 use std::sync::Arc;
 
+/// In all the pictures of a project, with each square of an actor counted too.
+const MAX_PICTURED_SQUARES: usize = 2_000_000;
+
 /// Or why the rule is skipped.
 type Compiled<T> = Result<T, String>;
 
@@ -57,6 +60,8 @@ pub(crate) struct Role {
     pub character: u32,
     pub at: Square,
     pub is_main: bool,
+    /// It covers more than one square of the frame.
+    pub is_large: bool,
     /// By an action or a condition, so it must be bound.
     pub is_named: bool,
     pub conditions: Vec<usize>,
@@ -109,12 +114,13 @@ pub(crate) struct Compiler<'a> {
     /// The id and the character of each slot of the rule in hand.
     slots: Vec<(Arc<str>, u32)>,
     pub node_count: usize,
+    pub pictured_squares: usize,
     pub flaws: Vec<(&'a Rule, String)>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(book: &'a Rulebook, owner: usize) -> Self {
-        Self { book, owner, slots: Vec::new(), node_count: 0, flaws: Vec::new() }
+        Self { book, owner, slots: Vec::new(), node_count: 0, pictured_squares: 0, flaws: Vec::new() }
     }
 
     /// Leaves out comments, and what is switched off or flawed.
@@ -211,15 +217,26 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    fn count_squares(&mut self, count: usize) -> Compiled<()> {
+        self.pictured_squares = self.pictured_squares.saturating_add(count);
+        match self.pictured_squares > MAX_PICTURED_SQUARES {
+            true => Err(format!("The pictures of a project hold at most {MAX_PICTURED_SQUARES} squares in all.")),
+            false => Ok(()),
+        }
+    }
+
     fn picture(&mut self, pattern: &Pattern, actions: &[Action]) -> Compiled<Picture> {
+        self.count_squares((pattern.frame.size().x * pattern.frame.size().y) as usize)?;
         let spot = |offset| Spot { offset, is_ignored: pattern.ignored.contains(&offset), roles: Vec::new() };
         let (mut spots, mut roles) = (Vec::from_iter(pattern.frame.squares().map(spot)), Vec::new());
         for figure in &pattern.actors {
             let character = self.add_slot(figure)?;
             let footprint = self.book.characters[character as usize].footprint(&figure.appearance, figure.orientation);
+            self.count_squares(footprint.len())?;
             let place = |offset: &Square| spots.binary_search_by_key(&(figure.at + *offset), |spot| spot.offset).ok();
             let mut own = Vec::from_iter(footprint.iter().filter_map(place));
             own.iter().for_each(|&spot| spots[spot].roles.push(roles.len()));
+            let is_large = own.len() > 1;
             if own.iter().any(|&spot| !spots[spot].is_ignored) {
                 own.retain(|&spot| !spots[spot].is_ignored);
             }
@@ -229,6 +246,7 @@ impl<'a> Compiler<'a> {
                 character,
                 at: figure.at,
                 is_main: figure.id == pattern.main,
+                is_large,
                 is_named: actions.iter().any(|action| action.deed.needs(&figure.id))
                     || !own.is_empty() && naming.clone().next().is_some(),
                 conditions: naming.filter(|(_, condition)| !condition.off).map(|(index, _)| index).collect(),

@@ -6,8 +6,10 @@ mod board;
 mod book;
 mod compile;
 mod matching;
+mod prefetch;
 mod rehearsal;
 mod squares;
+mod task_set;
 pub mod text;
 mod turn;
 

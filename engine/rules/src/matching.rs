@@ -4,8 +4,8 @@ use crate::book::ACTOR_PREFIX;
 use crate::compile::{Comparison, Part, Picture, Role, Source, Spot};
 use crate::text::{self, Read};
 use crate::turn::{MAX_WORK, Turn};
-use pinwheel_model::rules::{Failure, Reading, Square, Test, Verdict};
-use std::ops::Range;
+use pinwheel_model::rules::{Failure, Reading, Square, Test, UNSET, Verdict};
+use std::{collections::BTreeSet, ops::Range};
 
 /// Kept from one match to the next, for its memory.
 #[derive(Default)]
@@ -17,17 +17,30 @@ pub(crate) struct Binding {
     by_spot: Vec<Range<usize>>,
     /// The roles that have been bound on the spot in hand.
     used: Vec<usize>,
+    /// The squares of the grid on which Codako has bound each role that covers several.
+    large_used: BTreeSet<(usize, Square)>,
+}
+
+impl Binding {
+    /// Codako takes a square of the grid for the offset that has the same numbers, and passes over a role there.
+    /// So a large actor's rules can fail near the bottom left corner.
+    fn passed_over<'s>(&'s self, spot: &'s Spot) -> impl Iterator<Item = usize> {
+        spot.roles.iter().copied().filter(|role| self.large_used.contains(&(*role, spot.offset)))
+    }
 }
 
 impl Turn<'_> {
     /// A watched actor's match goes on after a failure, so that every square and condition gets its verdict.
     pub fn matches(&mut self, me: u32, picture: &Picture) -> bool {
         let (origin, is_watched) = (self.actor(me).square, self.attempt.is_some());
-        let Binding { actors, found, by_spot, .. } = &mut self.binding;
+        let Binding { actors, found, by_spot, large_used, .. } = &mut self.binding;
         actors.clear();
         actors.resize(picture.roles.len(), None);
         found.clear();
         by_spot.clear();
+        if !large_used.is_empty() {
+            large_used.clear();
+        }
         if !is_watched && !picture.gates.iter().all(|&gate| self.condition_holds(picture, gate)) {
             return false;
         }
@@ -78,7 +91,7 @@ impl Turn<'_> {
         // A footprint does not wrap, so it may hang over the edge.
         for square in wrapped.into_iter().chain(wrapped.filter(|it| *it != unwrapped).map(|_| unwrapped)) {
             self.agenda.see(square);
-            self.binding.found.extend(self.covers.at(square));
+            self.covers.at(square).flatten().for_each(|&actor| self.binding.found.push(actor));
         }
         let found = &mut self.binding.found;
         if found.len() > start + 1 {
@@ -90,12 +103,13 @@ impl Turn<'_> {
         let here = start..found.len();
         self.binding.by_spot.push(here.clone());
         self.work += 1 + (here.len() * (1 + spot.roles.len())) as u64;
+        let wanted = spot.roles.len() - self.binding.passed_over(spot).count();
         let are_alike = match wrapped {
             None => return Verdict::OffGrid,
-            _ if !spot.is_ignored && here.len() != spot.roles.len() => {
-                return Verdict::Count { wanted: spot.roles.len(), found: here.len() };
+            _ if !spot.is_ignored && here.len() != wanted => return Verdict::Count { wanted, found: here.len() },
+            Some(square) if self.board.matches_like_codako => {
+                self.bind_like_codako([origin, square], picture, spot, here)
             }
-            _ if self.board.matches_like_codako => self.bind_like_codako(origin, picture, spot, here),
             _ => spot.roles.iter().all(|&role| {
                 let character = picture.roles[role].character;
                 let found =
@@ -107,13 +121,23 @@ impl Turn<'_> {
     }
 
     /// Each actor takes the first role whose conditions hold, even from another. Answers whether all found one.
-    fn bind_like_codako(&mut self, origin: Square, picture: &Picture, spot: &Spot, here: Range<usize>) -> bool {
-        self.binding.used.clear();
+    fn bind_like_codako(
+        &mut self,
+        [origin, square]: [Square; 2],
+        picture: &Picture,
+        spot: &Spot,
+        here: Range<usize>,
+    ) -> bool {
+        let Binding { used, large_used, .. } = &mut self.binding;
+        used.clear();
+        used.extend(spot.roles.iter().filter(|role| large_used.contains(&(**role, square))));
+        let passed_over = Vec::from_iter(self.binding.passed_over(spot));
         let mut are_all_bound = true;
         for place in here {
             let actor = self.binding.found[place];
             let character = self.actor(actor).character;
-            let mut alike = spot.roles.iter().copied().filter(|&role| picture.roles[role].character == character);
+            let is_alike = |role: &usize| picture.roles[*role].character == character && !passed_over.contains(role);
+            let mut alike = spot.roles.iter().copied().filter(is_alike);
             let free = alike.clone().find(|role| !self.binding.used.contains(role));
             let has_choice = free.is_none() || alike.clone().nth(1).is_some();
             let may_hold = |role: &usize| {
@@ -124,6 +148,7 @@ impl Turn<'_> {
                 Some(role) => {
                     self.binding.actors[role] = Some(actor);
                     self.binding.used.push(role);
+                    self.binding.large_used.extend(picture.roles[role].is_large.then_some((role, square)));
                 }
                 None => are_all_bound = false,
             }
@@ -156,7 +181,7 @@ impl Turn<'_> {
             actor.is_here() && actor.square == square && actor.character == character
         };
         if self.book.characters[character as usize].always_fills_anchor {
-            return self.covers.at(square).filter(is_wanted).collect();
+            return self.covers.at(square).flatten().copied().filter(is_wanted).collect();
         }
         let wanted = (0..self.board.actors.len() as u32).filter(is_wanted).collect();
         self.work += self.board.actors.len() as u64;
@@ -283,7 +308,8 @@ impl Turn<'_> {
             (Source::Actor(_, part), Some(actor)) => (self.actor(actor), *part),
         };
         match part {
-            Part::Appearance => match (self.book.character(actor).look(&actor.appearance), test) {
+            Part::Appearance => match (self.book.character(actor).appearance(&actor.appearance), test) {
+                (None, Test::Equal | Test::Unequal) if *actor.appearance == *UNSET => Read::Text(""),
                 (look, Test::Equal | Test::Unequal) => Read::Text(look.map_or(&actor.appearance, |look| &look.id)),
                 (look, _) => look.map_or(Read::Nothing, |look| Read::Text(&look.name)),
             },

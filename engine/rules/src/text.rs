@@ -2,7 +2,23 @@
 
 use pinwheel_model::rules::{Operation, Test, UNSET};
 use pinwheel_model::{Value, ValueKind};
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::RefCell, collections::BTreeMap};
+
+const MAX_PRINTED: usize = 256;
+
+/// The texts of the numbers that a turn has stored, by their bits. Many actors count alike, and so share them.
+#[derive(Default)]
+pub(crate) struct Printed(RefCell<BTreeMap<u64, Value>>);
+
+impl Printed {
+    fn text_of(&self, number: f64) -> Value {
+        let mut known = self.0.borrow_mut();
+        if known.len() == MAX_PRINTED {
+            known.clear();
+        }
+        known.entry(number.to_bits()).or_insert_with(|| ryu_js::Buffer::new().format(number).into()).clone()
+    }
+}
 
 /// A value that has not been printed yet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,9 +83,12 @@ impl<'a> Read<'a> {
     }
 
     /// As a variable that holds `old` would store it; `None` if one of that kind cannot.
-    pub(crate) fn stored_like(self, old: &Value) -> Option<Value> {
+    pub(crate) fn stored_like(self, old: &Value, printed: &Printed) -> Option<Value> {
         match old.kind()? {
-            ValueKind::Text => Some(self.with_text(|text| text.into())),
+            ValueKind::Text => Some(match self {
+                Self::Number(number) => printed.text_of(number),
+                _ => self.with_text(|text| text.into()),
+            }),
             ValueKind::Boolean => Some(self.is_on().into()),
             ValueKind::Object | ValueKind::List | ValueKind::Struct => None,
             kind => kind.accept(&self.number().into()).or_else(|| kind.accept(&self.with_text(|text| text.into()))),

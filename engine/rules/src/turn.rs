@@ -1,20 +1,23 @@
 //! Who acts when, and how groups pass control.
 
 use crate::agenda::Agenda;
-use crate::compile::{Count, Flow, Node};
+use crate::compile::{Count, Flow, Node, Picture};
 use crate::matching::Binding;
+use crate::prefetch::{LARGE_BOARD, VISITS_AHEAD};
 use crate::squares::SquareLists;
-use crate::text::Read;
+use crate::text::{Printed, Read};
 use crate::{Actor, Board, Frame, Outcome, Rulebook, Settings};
 use pinwheel_model::rules::{Attempt, Failure, MAX_ROUNDS, Setting, Square};
 use pinwheel_model::{Code, Error, Id, Result};
 use rand_core::Rng;
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
 /// On one grid.
 pub const MAX_ACTORS: usize = 100_000;
 /// In one turn. Looking at a square, an actor or a condition counts 1, and an action 20.
 pub const MAX_WORK: u64 = 20_000_000;
+/// By all the actors of one grid, counting a square once for each.
+pub(crate) const MAX_COVERED_SQUARES: usize = 4_000_000;
 
 pub(crate) struct Turn<'a> {
     pub book: &'a Rulebook,
@@ -24,6 +27,7 @@ pub(crate) struct Turn<'a> {
     pub agenda: Agenda,
     pub binding: Binding,
     pub frames: Vec<Frame>,
+    pub printed: Printed,
     pub actor_count: usize,
     pub work: u64,
     /// The try in progress, if its actor is watched.
@@ -38,6 +42,8 @@ pub(crate) struct Turn<'a> {
     done: Vec<bool>,
     watched: Option<u32>,
     attempts: BTreeMap<Id, Attempt>,
+    /// What explaining those has taken, which is no part of the turn.
+    explaining_work: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -72,16 +78,16 @@ impl Rulebook {
     /// Watching an actor changes nothing but the attempts of the outcome.
     pub fn play(&self, board: Board, watched: Option<&Id>) -> Result<Outcome> {
         let mut turn = Turn::new(self, board);
+        turn.check_room(None)?;
         turn.watched =
             watched.and_then(|id| turn.board.actors.iter().position(|actor| actor.id == *id)).map(|at| at as u32);
         turn.plan();
-        for task in 0..turn.tasks.len() as u32 {
-            turn.attend(task)?;
-        }
-        let mut from = 0;
-        while let Some(task) = turn.agenda.next(from) {
-            turn.attend(task)?;
-            from = task + 1;
+        let trees = turn.tasks.len() as u32;
+        (0..trees).for_each(|task| turn.agenda.wake(task));
+        turn.attend_awake(0..trees)?;
+        while turn.agenda.awake(0..u32::MAX).next().is_some() {
+            turn.attend_awake(0..trees)?;
+            turn.attend_awake(trees..turn.tasks.len() as u32)?;
         }
         Ok(Outcome { has_fired: turn.firings > 0, board: turn.board, frames: turn.frames, attempts: turn.attempts })
     }
@@ -92,7 +98,9 @@ impl<'a> Turn<'a> {
         let ((size, wraps), actor_count) = (edges(&board.settings), board.actors.len());
         let mut covers = SquareLists::new(actor_count, size.x);
         for (index, actor) in (0..).zip(&board.actors) {
-            book.squares_of(actor).for_each(|square| covers.add(square, index));
+            if covers.len() <= MAX_COVERED_SQUARES {
+                book.squares_of(actor).for_each(|square| covers.add(square, index));
+            }
         }
         Self {
             book,
@@ -101,6 +109,7 @@ impl<'a> Turn<'a> {
             agenda: Agenda::new(actor_count, size.x),
             binding: Binding::default(),
             frames: Vec::new(),
+            printed: Printed::default(),
             actor_count,
             work: 0,
             attempt: None,
@@ -112,6 +121,7 @@ impl<'a> Turn<'a> {
             done: Vec::new(),
             watched: None,
             attempts: BTreeMap::new(),
+            explaining_work: 0,
         }
     }
 
@@ -128,6 +138,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Wrapped; `None` off the grid.
+    #[inline(always)]
     pub fn on_grid(&self, square: Square) -> Option<Square> {
         let along = |at: i32, count: i32, wraps: bool| match (1..=count).contains(&at) {
             true => Some(at),
@@ -156,6 +167,21 @@ impl<'a> Turn<'a> {
         self.done = vec![false; node_count];
     }
 
+    fn attend_awake(&mut self, mut tasks: Range<u32>) -> Result<()> {
+        let mut unfetched = if self.actor_count < LARGE_BOARD { tasks.end } else { tasks.start };
+        while let Some(task) = self.agenda.take_awake(tasks.clone()) {
+            if task >= unfetched {
+                let ahead =
+                    Vec::from_iter([task].into_iter().chain(self.agenda.awake(task..tasks.end)).take(VISITS_AHEAD));
+                self.prefetch(&Vec::from_iter(ahead.iter().map(|&task| self.tasks[task as usize].actor)));
+                unfetched = ahead[ahead.len() - 1] + 1;
+            }
+            self.attend(task)?;
+            tasks.start = task + 1;
+        }
+        Ok(())
+    }
+
     fn attend(&mut self, task: u32) -> Result<()> {
         let (Task { actor, job }, firings) = (self.tasks[task as usize], self.firings);
         if !self.actor(actor).is_here() {
@@ -170,7 +196,10 @@ impl<'a> Turn<'a> {
                 if stops { Job::Finished } else { job }
             }
             Job::Loop(node, rounds) => match rounds - self.rounds(actor, node, rounds)? {
-                0 => Job::Finished,
+                0 => {
+                    self.drop_remainder(actor, node);
+                    Job::Finished
+                }
                 left => Job::Loop(node, left),
             },
         };
@@ -237,8 +266,17 @@ impl<'a> Turn<'a> {
             });
             self.tasks[task as usize] = remainder;
             self.agenda.wake(task);
+        } else {
+            self.drop_remainder(actor, node);
         }
         Ok(Answer { fired: played > 0, stops: played > 0 })
+    }
+
+    /// A loop that is entered again forgets what was left of it.
+    fn drop_remainder(&mut self, actor: u32, node: &Node) {
+        if let Some(task) = self.remainders.remove(&(actor, node.number)) {
+            self.tasks[task as usize].job = Job::Finished;
+        }
     }
 
     fn shuffled(&mut self, nodes: &'a [Node]) -> Vec<&'a Node> {
@@ -249,12 +287,22 @@ impl<'a> Turn<'a> {
         order
     }
 
-    fn try_node(&mut self, visit: Visit, node: &'a Node) -> Result<Answer> {
-        let (actor, is_watched) = (visit.actor, self.watched == Some(visit.actor));
-        self.work += 1;
-        if is_watched {
-            self.attempt = Some(Attempt::default());
+    /// Looks at more than the match does. That must leave no trace: one more visit would shuffle a Random group again.
+    fn explain(&mut self, actor: u32, picture: Option<&Picture>) -> Option<Attempt> {
+        let (work, seen) = (std::mem::replace(&mut self.work, self.explaining_work), self.agenda.seen_so_far());
+        self.attempt = Some(Attempt::default());
+        if let Some(picture) = picture.filter(|_| self.work <= MAX_WORK) {
+            self.matches(actor, picture);
         }
+        self.agenda.forget_since(seen);
+        self.explaining_work = std::mem::replace(&mut self.work, work);
+        self.attempt.take()
+    }
+
+    fn try_node(&mut self, visit: Visit, node: &'a Node) -> Result<Answer> {
+        let actor = visit.actor;
+        let attempt = (self.watched == Some(actor)).then(|| self.explain(actor, node.picture.as_ref())).flatten();
+        self.work += 1;
         let is_open = match (&node.flow, &node.picture) {
             (Flow::Click, _) => self.board.clicked.contains(&self.actor(actor).id),
             (Flow::Key(key), _) => self.board.keys.contains(key),
@@ -263,7 +311,6 @@ impl<'a> Turn<'a> {
         if self.work > MAX_WORK {
             return Err(self.runaway(actor));
         }
-        let attempt = is_watched.then(|| self.attempt.take()).flatten();
         let answer = match &node.flow {
             _ if !is_open => Answer::default(),
             Flow::Rule(steps) => {
@@ -285,6 +332,22 @@ impl<'a> Turn<'a> {
             *known = Attempt { fired: known.fired + u32::from(answer.fired), failure, ..attempt };
         }
         Ok(answer)
+    }
+
+    /// `creator` is the actor whose rule is acting.
+    pub fn check_room(&self, creator: Option<u32>) -> Result<()> {
+        let limit = match () {
+            () if self.covers.len() > MAX_COVERED_SQUARES => {
+                format!("The actors of a grid cover at most {MAX_COVERED_SQUARES} squares")
+            }
+            () if self.actor_count > MAX_ACTORS => format!("A grid holds at most {MAX_ACTORS} actors"),
+            () => return Ok(()),
+        };
+        Err(match creator.map(|actor| self.book.character(self.actor(actor))) {
+            Some(character) => Error::new(Code::Limit, format!("{limit}, and {} goes on making more.", character.name))
+                .at(format!("/assets/{}", character.id)),
+            None => Error::new(Code::Limit, format!("{limit}.")),
+        })
     }
 
     fn runaway(&self, actor: u32) -> Error {

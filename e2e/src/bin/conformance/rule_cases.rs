@@ -3,7 +3,8 @@
 use crate::Check;
 use pinwheel_codako::{Declarations, Names, key_of, setting_of_global, setting_of_stage_variable};
 use pinwheel_e2e::Studio;
-use pinwheel_model::rules::{Setting, UNSET, key_text};
+use pinwheel_model::rules::{Orientation, Setting, UNSET, key_text};
+use pinwheel_model::types::{character, grid};
 use pinwheel_model::{Key, parse_json};
 use pinwheel_rules::Settings;
 use pinwheel_runtime::{Input, World};
@@ -110,7 +111,7 @@ impl Case {
         {
             setting.map_or(Ok(()), |setting| self.compare_setting(turn, (stage, &grid), setting, &text(value)))?;
         }
-        self.compare_actors(&grid, &expected["actors"])
+        self.compare_actors((stage, &grid), &expected["actors"])
     }
 
     fn compare_setting(&self, turn: usize, (stage, grid): (&str, &Json), setting: Setting, expected: &str) -> Check {
@@ -126,14 +127,16 @@ impl Case {
             }
             Setting::Click => self.names.actors.get(&(stage.into(), expected.into())).map_or(expected, |id| id).into(),
             // The import keeps what a size, a switch or an unknown stage comes to, not how the save spelled it.
-            Setting::Stage if !self.names.stages.contains_key(expected) && actual == grid["id"] => return Ok(()),
+            Setting::Stage if !self.names.stages.contains_key(expected) && *actual == *self.names.stages[stage] => {
+                return Ok(());
+            }
             _ if in_effect(expected).is_some_and(|value| text(&json!(value)) == actual) => return Ok(()),
             _ => self.names.value(expected).to_string(),
         };
         equal(&name, actual, &*expected)
     }
 
-    fn compare_actors(&self, grid: &Json, expected: &Json) -> Check {
+    fn compare_actors(&self, (stage, grid): (&str, &Json), expected: &Json) -> Check {
         let line = |character: &str, [x, y, appearance, orientation]: [&Json; 4], mut variables: Map<String, Json>| {
             variables.sort_keys();
             format!(
@@ -142,15 +145,27 @@ impl Case {
             )
         };
         let mut missing = Vec::from_iter(items(expected).map(|actor| {
-            let facts = ["x", "y", "appearance", "transform"].map(|key| &actor[key]);
+            let look = json!(Some(&actor["appearance"]).filter(|it| !it.is_null()).map(text).unwrap_or_default());
+            let facts = [&actor["x"], &actor["y"], &look, &actor["transform"]];
             line(&text(&actor["characterId"]), facts, self.expected_variables(&actor["variables"], |_| true))
         }));
         let mut unexpected = Vec::new();
-        for object in self.world.run_state().objects.iter().filter(|object| json!(object.parent_id) == grid["id"]) {
+        for object in self
+            .world
+            .run_state()
+            .objects
+            .iter()
+            .filter(|object| object.parent_id.as_ref() == self.names.stages.get(stage))
+        {
             let Some((key, _)) = self.names.characters.iter().find(|(_, id)| **id == object.asset_id) else { continue };
             let actor = self.world.get(&format!("/{}", object.id))?;
-            let facts = [&actor["square"]["x"], &actor["square"]["y"], &actor["appearance"], &actor["orientation"]];
-            let own = line(key, facts, Self::variables(&self.names.variables[key], &actor));
+            // In a pointer, a variable called square or orientation would hide these.
+            let square = grid::square_at(object.position.xy(), grid["squareSize"].as_f64().unwrap_or_default());
+            let values = self.world.document().object_values(object);
+            let orientation = character::TYPE.transform(&values).map(Orientation::of).unwrap_or_default();
+            let look = if actor["appearance"] == UNSET { json!("") } else { actor["appearance"].clone() };
+            let facts = [json!(square.x), json!(square.y), look, json!(orientation)];
+            let own = line(key, facts.each_ref(), Self::variables(&self.names.variables[key], &actor));
             match missing.iter().position(|wanted| *wanted == own) {
                 Some(index) => drop(missing.remove(index)),
                 None => unexpected.push(own),

@@ -83,9 +83,11 @@ impl Grids {
         }
     }
 
-    /// After an edit, the old boards no longer go with the rules.
-    pub fn forget_last_turns(&mut self) {
-        self.last_boards.clear();
+    /// With other rules, the old boards would tell of turns that never were.
+    pub fn follow_edit(&mut self, old: &Project, new: &Project) {
+        if !self.last_boards.is_empty() && !Rulebook::is_the_same_for(old, new) {
+            self.last_boards.clear();
+        }
     }
 }
 

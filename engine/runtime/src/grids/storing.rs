@@ -3,7 +3,7 @@
 use super::glides::Glides;
 use super::settings::CARRIED;
 use crate::host::Context;
-use pinwheel_model::rules::Setting;
+use pinwheel_model::rules::{Setting, Square};
 use pinwheel_model::types::{character, grid, placeable};
 use pinwheel_model::{Handle, Result, Value};
 use pinwheel_rules::{Actor, Board, Fate, Outcome, Rulebook};
@@ -36,7 +36,10 @@ impl Context<'_> {
         }
         for (index, actor) in board.actors.iter().enumerate().filter(|(_, actor)| actor.fate != Fate::Untouched) {
             let Some(slot) = slots[index] else { continue };
-            let home = if let Fate::Sent(stage) = actor.fate { stages[stage as usize] } else { grid.index };
+            let home = match actor.fate {
+                Fate::Sent(stage, square) => (stages[stage as usize], square),
+                _ => (grid.index, actor.square),
+            };
             let old = before.actors.get(index).map(|old| book.variables_of(before, old));
             for (cell, value) in book.variables_of(&board, actor).iter().enumerate() {
                 if old.is_none_or(|old| old[cell] != *value) {
@@ -88,7 +91,7 @@ impl Context<'_> {
     }
 
     /// What the turn left alone stays as it is, such as a tilt that a behavior gave it.
-    fn store_actor(&mut self, slot: u32, home: u32, actor: &Actor, old: Option<&Actor>) {
+    fn store_actor(&mut self, slot: u32, (home, square): (u32, Square), actor: &Actor, old: Option<&Actor>) {
         let objects = &mut self.state.objects;
         let is_sent = objects.parents[slot as usize] != Some(home);
         if is_sent {
@@ -96,8 +99,8 @@ impl Context<'_> {
             objects.attach(slot, Some(home));
             objects.spread_activity(slot);
         }
-        if is_sent || old.is_none_or(|old| old.square != actor.square) {
-            objects.set_position(slot, grid::centre_of(actor.square, objects.square_size(home)));
+        if is_sent || old.is_none_or(|old| old.square != square) {
+            objects.set_position(slot, grid::centre_of(square, objects.square_size(home)));
         }
         if old.is_none_or(|old| old.orientation != actor.orientation) {
             let scale = objects.transforms[slot as usize].map_or(1.0, |transform| transform.scale);

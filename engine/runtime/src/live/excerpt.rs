@@ -144,7 +144,7 @@ impl World {
 
     pub(super) fn take_over_excerpt(&mut self, after: &Project, excerpt: Excerpt) -> Result<()> {
         let (Excerpt { mut subjects, mut handles }, document) = (excerpt, self.project.clone());
-        self.note_edit();
+        self.state.was_edited = true;
         let (_, mut context) = self.split();
         let (objects, index) = (&mut context.state.objects, &mut context.scratch.index);
         let scene = after.asset(&context.state.scene).map(|scene| ResolvedScene::new(after, scene)).unwrap_or_default();

@@ -13,7 +13,8 @@ use std::{collections::BTreeMap, sync::Arc};
 impl World {
     pub(super) fn take_over(&mut self, after: &Project, document: Project) -> Result<()> {
         let old = std::mem::replace(&mut self.project, Arc::new(document));
-        self.note_edit();
+        self.state.was_edited = true;
+        self.state.grids.follow_edit(&old, &self.project);
         self.follow_programs(&old);
         self.state.lasting.checkpoints.follow_edit(&old, &self.project);
         if edition(&old) != edition(&self.project) {
@@ -32,11 +33,6 @@ impl World {
         context.scratch.start_over(context.project);
         context.settle_after_edit(&old);
         Ok(())
-    }
-
-    pub(super) fn note_edit(&mut self) {
-        self.state.was_edited = true;
-        self.state.grids.forget_last_turns();
     }
 
     /// Compiles anew what the edit touched, and carries each instance's cells over by their keys.

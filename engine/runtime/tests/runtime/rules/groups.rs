@@ -1,4 +1,5 @@
 use super::*;
+use pinwheel_model::rules::Appearance;
 
 const WALK: &str = "Walk: @. > .@";
 
@@ -33,6 +34,14 @@ fn the_first_rule_that_fits_ends_the_turn_and_comments_and_what_is_off_do_not() 
 #[test]
 fn a_queue_advances_together_whatever_its_order() {
     check(ruled("HHHHHH..", WALK), &[".HHHHHH.", "..HHHHHH", "..HHHHHH"]);
+}
+
+#[test]
+fn every_queue_of_a_large_board_advances() {
+    let mut world = start(pinwheel_examples::marchers(4400));
+    step(&mut world, 4);
+    let walkers = world.run_state().objects.into_iter().filter(|it| it.overrides.get("steps") == Some(&"2".into()));
+    assert_eq!(walkers.count(), 4400);
 }
 
 #[test]
@@ -87,6 +96,14 @@ fn a_loop_counts_its_rounds_and_resumes_when_the_way_clears() {
     let mut game = ruled("H.O....", &format!("loop 3\n  {WALK}"));
     game.rules("Rock", LEGEND, "Leap: @.. > ..@");
     check(game, &["...HO.."]);
+}
+
+#[test]
+fn a_loop_that_is_entered_again_forgets_the_rounds_that_it_had_left() {
+    // The inner loop walks 1 of 3 and is blocked at its second entry, which leaves one round of the outer: 3 more.
+    let mut game = ruled("H.O.......", &format!("loop 2\n  loop 3\n    {WALK}"));
+    game.rules("Rock", LEGEND, "Go: @ > .");
+    check(game, &["....H....."]);
 }
 
 #[test]
@@ -166,4 +183,26 @@ fn rules_that_never_settle_or_create_without_end_stop_with_a_code() {
     let mut world = start(game);
     let error = (0..TURN_TICKS).find_map(|_| world.step().err()).unwrap();
     assert_eq!(error.code, Code::RulesRunaway);
+}
+
+/// The hero drops a gem on each square of `rows` rows of a thousand.
+fn sowing(rows: u32) -> Builder {
+    let (sow, up) = ("Sow: ?@ > G@ | ignore 0,0 | do @.x add 1", "Up: @ | ignore 0,0 | do @.y add 1");
+    let mut game = ruled("H", &format!("loop {rows}\n  all\n    loop 1000\n      {sow}\n    {up}"));
+    tune(&mut game, "Field", &[("columns", 1000.into()), ("rows", 200.into())]);
+    tune(&mut game, "Field", &[("wrapX", true.into()), ("interval", 0.into())]);
+    game
+}
+
+#[test]
+fn a_grid_holds_a_hundred_thousand_actors_and_four_million_covered_squares() {
+    let error = start(sowing(100)).step().unwrap_err();
+    assert_eq!(error.message, "A grid holds at most 100000 actors, and Hero goes on making more.");
+    assert_eq!(error.code, Code::Limit);
+
+    let mut game = field(&vec!["G".repeat(100); 10].join("/"));
+    let vast = Appearance { footprint: vec!["#".repeat(64); 64], ..Appearance::new("vast", "Vast", "") };
+    game.apply(Edit::SetAppearances { id: game.named("Gem"), appearances: vec![vast] });
+    tune(&mut game, "Field", &[("interval", 0.into())]);
+    assert_eq!(start(game).step().unwrap_err().message, "The actors of a grid cover at most 4000000 squares.");
 }

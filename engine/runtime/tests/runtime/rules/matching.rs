@@ -1,5 +1,5 @@
 use super::*;
-use pinwheel_model::rules::Appearance;
+use pinwheel_model::rules::{Appearance, Rule};
 
 const FIRE: &str = " | do @.n set fired";
 
@@ -82,6 +82,32 @@ fn a_footprint_turns_about_its_anchor() {
     };
     assert_eq!([0, 90, 180, 270].map(|turn| arm_at(turn, false)), ["right", "down", "left", "up"]);
     assert_eq!([0, 90].map(|turn| arm_at(turn, true)), ["left", "up"]);
+}
+
+#[test]
+fn only_to_codako_a_large_actor_is_missed_in_the_corner_and_an_empty_look_is_none() {
+    let with_block = |matching, map, rule: &str| {
+        let mut game = with_matching(ruled(map, rule), matching);
+        let block = Appearance { footprint: vec!["##".into(); 2], anchor: [0, 1], ..Appearance::new("a", "Block", "") };
+        game.apply(Edit::SetAppearances { id: game.named("Hero"), appearances: vec![block] });
+        fires(game)
+    };
+    let whole = format!("Look: ../@.{FIRE}");
+    assert_eq!([with_block("oneToOne", "../H.", &whole), with_block("codako", "../H.", &whole)], [true, false]);
+    assert!(with_block("codako", ".../.H.", &whole));
+    let blank = format!("all\n  Blank: @ | do @.appearance set (unset)\n  Look: @ | if @.appearance = a{FIRE}");
+    assert_eq!([with_block("oneToOne", "H", &blank), with_block("codako", "H", &blank)], [true, false]);
+}
+
+#[test]
+fn rules_past_two_million_pictured_squares_are_skipped() {
+    let mut game = ruled("H", "Wide: @");
+    let (id, mut rule) = (game.named("Hero"), game.project.asset(&game.named("Hero")).unwrap().rules[0].clone());
+    rule.pattern.as_mut().unwrap().frame.max = [99, 99].into();
+    let rules = (0..201).map(|number| Rule { id: format!("r{number}").into(), ..rule.clone() }).collect();
+    game.apply(Edit::SetRules { id, rules });
+    let warnings = check(game, &["H"]).take_console();
+    assert!(warnings[0].text.ends_with("hold at most 2000000 squares in all."), "{warnings:?}");
 }
 
 #[test]

@@ -107,3 +107,34 @@ key Space\n  Hidden: @\nRest: @ | do @.n add 1\nUnreached: @";
         assert_eq!((world.hash(), world.snapshot()), (unwatched.hash(), unwatched.snapshot()));
     }
 }
+
+#[test]
+fn watching_an_actor_does_not_shuffle_its_random_group_again() {
+    // Only an explanation looks past the gem, at the rock, whose count would then have the hero visited once more.
+    let rules =
+        "random\n  Left: @ | if grid.open = yes | do @.n set r2\n  Right: @ | if grid.open = yes | do @.n set r3";
+    let mut game = field("HGO");
+    game.apply(Edit::declare(&game.named("Field"), [Variable::holding("open", "no")]));
+    game.rules("Hero", LEGEND, &format!("{rules}\nFar: @.O"));
+    game.rules("Rock", LEGEND, "Count: @ | do @.n add 1");
+    game.rules("Gem", LEGEND, "Open: @O | if O.n = 1 | do grid.open set yes");
+    tune(&mut game, "Gem", &[("layer", 2.5.into())]);
+    for seed in 0..8 {
+        let mut world = World::new(game.project.clone().into(), None, seed).unwrap();
+        turns(&mut world, 1);
+        world.watch(Some(game.named("Hero")), None);
+        assert_eq!(world.trace().turn.unwrap().attempts[&*text(&world, "/Hero/n")].fired, 1, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_report_outlasts_an_edit_unless_that_changes_the_rules() {
+    let game = ruled("H.O", "Walk: @. > .@");
+    let (character, rock) = (game.named("Hero"), placed(&game, "Rock").remove(0));
+    let mut world = check(game, &[".HO"]);
+    world.watch(Some(character.clone()), None);
+    world.edit(None, Edit::remove(&rock)).unwrap();
+    assert_eq!(world.trace().turn.unwrap().attempts["r1"].fired, 1);
+    world.edit(None, Edit::SetRules { id: character, rules: Vec::new() }).unwrap();
+    assert_eq!(world.trace().turn, None);
+}

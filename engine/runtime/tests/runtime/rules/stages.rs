@@ -31,6 +31,12 @@ fn a_door_leads_to_a_square_here_or_on_another_stage_which_keeps_its_state() {
 }
 
 #[test]
+fn an_actor_that_has_left_by_a_door_finishes_its_rules_where_it_stood() {
+    let rules = "all\n  Enter: @D | teleport D\n  Follow: @D | ignore 0,0 | do D.x subtract 1";
+    check(with_cellar("..HD", rules, "Cellar"), &["..D."]);
+}
+
+#[test]
 fn the_size_and_the_wrapping_change_at_once_and_read_as_they_were_written() {
     let rules = "all\n  Walk: @. > .@\n  Grow: @ | do setting.columns add 0.6";
     let world = check(ruled("H", rules), &[".H", ".H", "..H"]);
