@@ -94,7 +94,7 @@ async fn a_walk_and_a_push_are_recorded_played_and_stepped_back() {
     user.click("[role=tab]|Hero").await;
     user.expect_lights(".rules", &["failed", "failed"]).await;
     user.expect_words(".rule[aria-label=Push] .cause", "but no key was pressed").await;
-    user.expect_words(".rule[aria-label=Walk] .cause", "The square 1 right has 1 actor, and the picture has nobody.")
+    user.expect_words(".rule[aria-label=Walk] .cause", "The square 1 right should be empty, but someone is there.")
         .await;
     user.expect_count(".rule[aria-label=Walk] .wrong", 1).await;
     user.expect_count(".rule[aria-label=Push] [data-holds=false]", 1).await;

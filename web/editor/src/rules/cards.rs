@@ -1,6 +1,7 @@
 //! The rule tree as the tab lists it.
 
 use super::phrases::{self, Phrases};
+use super::picture::picture_the_conditions;
 use super::{Picture, clauses};
 use crate::Editor;
 use crate::icons::*;
@@ -53,6 +54,9 @@ impl Editor {
     }
 
     fn card(&self, book: &Rulebook, asset: &Asset, rule: &Rule) -> Card {
+        let (inner, mut rule) = (&rule.rules, Rule { rules: Vec::new(), ..rule.clone() });
+        rule.pattern.iter_mut().for_each(|pattern| picture_the_conditions(&self.project, pattern));
+        let rule = &rule;
         let (phrases, pattern) = (Phrases { project: &self.project, rule }, rule.pattern.as_ref());
         let after = book.rehearse(rule, &FigureValues::new()).map(|(figures, _)| figures);
         let frame = pattern.map(|pattern| pattern.frame).unwrap_or_default();
@@ -77,7 +81,7 @@ impl Editor {
             after: pattern.zip(after).map(|(pattern, figures)| Picture::new(&self.project, pattern, &figures, view)),
             conditions: conditions.map(|clause| (clause.sentence(), clause.is_off)).collect(),
             changes: changes.map(|clause| clause.sentence()).collect(),
-            cards: rule.rules.iter().map(|inner| self.card(book, asset, inner)).collect(),
+            cards: inner.iter().map(|inner| self.card(book, asset, inner)).collect(),
         }
     }
 }

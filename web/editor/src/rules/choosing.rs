@@ -1,7 +1,7 @@
 //! Changing the conditions and the actions of the draft.
 
 use super::clauses::{current, operations_on, traits_of};
-use super::phrases::{ANIMATIONS, Phrases, TESTS};
+use super::phrases::{Phrases, TESTS, animations};
 use super::picture::squares_of;
 use super::recording::Recording;
 use super::tree::key_items;
@@ -210,9 +210,10 @@ impl Editor {
             Spot::Test(index) if index < draft.pattern().conditions.len() => TESTS
                 .map(|(test, words)| option(words, &|draft| draft.pattern_mut().conditions[index].test = test))
                 .into(),
-            Spot::Animation(index) if index < draft.rule.actions.len() => ANIMATIONS
-                .map(|(style, words)| option(words, &|draft| draft.rule.actions[index].animation = style))
-                .into(),
+            Spot::Animation(index) if index < draft.rule.actions.len() => animations(&draft.rule.actions[index].deed)
+                .iter()
+                .map(|(style, words)| option(words, &|draft| draft.rule.actions[index].animation = *style))
+                .collect(),
             Spot::Operation(index) => {
                 let Some(Deed::Set { target, value, .. }) = draft.rule.actions.get(index).map(|it| &it.deed) else {
                     return;

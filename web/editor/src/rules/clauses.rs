@@ -1,6 +1,6 @@
 //! Conditions and actions as sentences whose parts can be changed, and the values that they are made from.
 
-use super::phrases::{self, ANIMATIONS, OPERATIONS, Phrases, TESTS, TURNS, lookup};
+use super::phrases::{self, OPERATIONS, Phrases, TESTS, TURNS, lookup};
 use super::{Draft, Side};
 use pinwheel_model::rules::{Action, Condition, Deed, Figure, Operand, Operation, Setting, Test, Trait};
 use pinwheel_model::types::grid;
@@ -110,7 +110,8 @@ pub(super) fn actions(phrases: Phrases) -> Vec<Clause> {
             }
             deed => (vec![Piece::Words(phrases.deed(deed))], !matches!(deed, Deed::Teleport { .. })),
         };
-        let animation = Piece::Menu(Spot::Animation(index), lookup(&ANIMATIONS, action.animation).into());
+        let animation =
+            Piece::Menu(Spot::Animation(index), lookup(phrases::animations(&action.deed), action.animation).into());
         pieces.extend(is_pictured.then_some(animation));
         Clause { pieces, is_off: false, is_pictured }
     };

@@ -51,7 +51,6 @@ fn reading(phrases: Phrases, index: usize, reading: &Reading) -> Option<String> 
 }
 
 fn cause(phrases: Phrases, attempt: &Attempt, failure: &Failure) -> String {
-    let actors = |count: usize| if count == 0 { "nobody".into() } else { words::count(count, "actor") };
     match failure {
         Failure::Square(square) => {
             let place = if *square == Square::ORIGIN {
@@ -61,10 +60,14 @@ fn cause(phrases: Phrases, attempt: &Attempt, failure: &Failure) -> String {
             };
             match attempt.squares.iter().find(|(own, _)| own == square).map(|(_, verdict)| *verdict) {
                 Some(Verdict::OffGrid) => format!("{place} is off the grid."),
-                Some(Verdict::Count { wanted, found }) => {
-                    format!("{place} has {}, and the picture has {}.", actors(found), actors(wanted))
+                Some(Verdict::Count { wanted: 0, .. }) => format!("{place} should be empty, but someone is there."),
+                Some(Verdict::Count { found: 0, .. }) => {
+                    format!("{place} is empty, but the picture has someone there.")
                 }
-                _ => format!("{place} has someone else than the picture."),
+                Some(Verdict::Count { wanted, found }) => {
+                    format!("{place} has {}, but the picture has {wanted}.", words::count(found, "actor"))
+                }
+                _ => format!("{place} has someone other than in the picture."),
             }
         }
         Failure::MissingActor(actor) => format!("{} is not there.", phrases.actor(actor)),

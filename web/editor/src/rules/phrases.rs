@@ -24,11 +24,20 @@ pub const OPERATIONS: [(Operation, &str); 3] =
     [(Operation::Set, "becomes"), (Operation::Add, "goes up by"), (Operation::Subtract, "goes down by")];
 pub const TURNS: [(Operation, &str); 3] =
     [(Operation::Set, "becomes"), (Operation::Add, "turns by"), (Operation::Subtract, "turns back by")];
-pub const ANIMATIONS: [(Animation, &str); 3] =
-    [(Animation::Glide, "gliding"), (Animation::Jump, "jumping"), (Animation::Skip, "unseen")];
 
+/// Only a move can glide. For any other action, jumping is the same.
+pub fn animations(deed: &Deed) -> &'static [(Animation, &'static str)] {
+    match deed {
+        Deed::Move { .. } | Deed::Shift { .. } => {
+            &[(Animation::Glide, "gliding"), (Animation::Jump, "jumping"), (Animation::Skip, "unseen")]
+        }
+        _ => &[(Animation::Glide, "shown"), (Animation::Skip, "unseen")],
+    }
+}
+
+/// The first words stand for whatever the table lacks.
 pub fn lookup<T: PartialEq>(table: &[(T, &'static str)], wanted: T) -> &'static str {
-    table.iter().find(|(own, _)| *own == wanted).map_or("", |(_, words)| words)
+    table.iter().find(|(own, _)| *own == wanted).unwrap_or(&table[0]).1
 }
 
 pub fn orientation(orientation: Orientation) -> &'static str {
@@ -91,7 +100,7 @@ pub fn setting(setting: Setting) -> &'static str {
 pub fn part(wanted: &Trait) -> &str {
     match wanted {
         Trait::Appearance => "look",
-        Trait::Orientation => "turn",
+        Trait::Orientation => "pose",
         Trait::X => "x",
         Trait::Y => "y",
         Trait::Id => "id",

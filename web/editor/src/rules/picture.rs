@@ -1,7 +1,7 @@
 //! A few squares with actors on them, for the views to lay out.
 
 use pinwheel_geometry::{DVec2, Rect};
-use pinwheel_model::rules::{Appearance, Area, Figure, Orientation, Pattern, Square};
+use pinwheel_model::rules::{Appearance, Area, Figure, Operand, Orientation, Pattern, Square, Test, Trait};
 use pinwheel_model::types::{character, frame, placeable, texture};
 use pinwheel_model::{Asset, Project};
 use std::sync::Arc;
@@ -72,6 +72,22 @@ pub(super) fn squares_of(project: &Project, figure: &Figure) -> impl Iterator<It
     let at = figure.at;
     let footprint = character::footprint(project.asset(&figure.character), &figure.appearance, figure.orientation);
     footprint.into_iter().map(move |offset| at + offset)
+}
+
+/// Gives each actor the look and the turn that a condition asks of it, so that the picture shows what fits.
+pub(super) fn picture_the_conditions(project: &Project, pattern: &mut Pattern) {
+    for condition in pattern.conditions.iter().rev().filter(|it| !it.off && it.test == Test::Equal) {
+        let (Operand::Actor(actor, part), Operand::Text(text)) = (&condition.left, &condition.right) else { continue };
+        let Some(figure) = pattern.actors.iter_mut().find(|figure| figure.id == *actor) else { continue };
+        let is_look = |asset: &Asset| asset.appearances.iter().any(|appearance| appearance.id == *text);
+        match part {
+            Trait::Appearance if project.asset(&figure.character).is_some_and(is_look) => {
+                figure.appearance = text.clone()
+            }
+            Trait::Orientation => figure.orientation = Orientation::parse(text).unwrap_or(figure.orientation),
+            _ => {}
+        }
+    }
 }
 
 /// By layer, and the main actor in front of its like.

@@ -8,7 +8,7 @@ use crate::command::require;
 use crate::input::Gesture;
 use crate::{Editor, Pointer, assets};
 use pinwheel_model::rules::{
-    self, Area, Condition, Figure, Operand, Orientation, Pattern, Rule, RuleKind, Square, Test, Trait,
+    self, Area, Condition, Figure, Operand, Orientation, Pattern, Rule, RuleKind, Setting, Square, Test, Trait,
 };
 use pinwheel_model::types::{character, grid, placeable};
 use pinwheel_model::{Code, Error, Id, Project, ResolvedObject, Result};
@@ -130,6 +130,14 @@ impl Editor {
                 Tool::Move if draft.rule.actions.is_empty() => {
                     "Show what should happen: drag an actor in the After picture."
                 }
+                Tool::Move
+                    if draft
+                        .rule
+                        .operands()
+                        .any(|it| matches!(it, Operand::Setting(Setting::Keys | Setting::Click))) =>
+                {
+                    "This happens when the frame looks like Before, and all under If is true. Press Done."
+                }
                 Tool::Move => {
                     "This happens whenever the frame looks like Before. Add a key if you like, then press Done."
                 }
@@ -168,6 +176,7 @@ impl Editor {
         if draft.rule.pattern.is_none() {
             self.copy_surroundings(character, &mut draft);
         }
+        picture::picture_the_conditions(&self.project, draft.pattern_mut());
         let (view, picked) = (view_around(draft.pattern().frame), (Side::Before, draft.pattern().main.clone()));
         let (preview, past, future, tool) = Default::default();
         let character = character.clone();
@@ -228,6 +237,7 @@ impl Editor {
     pub(super) fn revised(&self, change: impl FnOnce(&mut Draft)) -> Option<Draft> {
         let mut draft = self.recording()?.draft.clone();
         change(&mut draft);
+        picture::picture_the_conditions(&self.project, draft.pattern_mut());
         draft.frame_the_named(&self.project);
         Some(draft)
     }

@@ -1,7 +1,7 @@
 //! Grids in the scene view, and the Rules tab.
 
 use crate::desk::*;
-use pinwheel_editor::rules::{AppearanceChange, Edge, RuleCommand, Spot, Tool, zones};
+use pinwheel_editor::rules::{AppearanceChange, Edge, Piece, RuleCommand, Spot, Tool, zones};
 use pinwheel_editor::{Command, Over, Pointer};
 use pinwheel_geometry::{DVec2, dvec2};
 use pinwheel_model::rules::{Appearance, DOOR_VARIABLES, Rule, Square, Trait};
@@ -193,10 +193,19 @@ fn values_become_conditions_before_and_actions_after() {
     ["5", "1"].into_iter().for_each(|typed| desk.type_at_spot(&Spot::Chip(lives.clone()), typed));
     desk.choose_at(Spot::Operation(0), "goes down by");
     assert_eq!(desk.sentences(), ["Hero's lives is more than Grid's rows", "Hero's lives goes down by 1"]);
-    assert_eq!(
-        desk.recorder().unwrap().chips[2].value,
-        pinwheel_editor::rules::Piece::Field(Spot::Chip(lives), "2".into())
-    );
+    assert_eq!(desk.recorder().unwrap().chips[2].value, Piece::Field(Spot::Chip(lives), "2".into()));
+}
+
+#[test]
+fn a_picture_shows_the_look_and_the_turn_that_its_conditions_ask_for() {
+    let mut desk = field("H", "Rest: @ | if @.appearance = b | if @.orientation = 90");
+    let card = desk.rule_cards().remove(0);
+    assert_eq!([card.before, card.after].map(|it| it.unwrap().sprites[0].orientation.name()), ["90"; 2]);
+    desk.rule(RuleCommand::Reopen(card.id));
+    let look = |desk: &Desk| desk.recorder().unwrap().chips[0].value.clone();
+    assert_eq!(look(&desk), Piece::Menu(Spot::Chip(Trait::Appearance), "Angry".into()));
+    desk.choose_at(Spot::Right(0), "Calm");
+    assert_eq!(look(&desk), Piece::Menu(Spot::Chip(Trait::Appearance), "Calm".into()));
 }
 
 #[test]

@@ -68,6 +68,8 @@ fn board(ui: Ui, shown: Shown, side: Side) -> View {
         )
     };
     let frame = div().class("frame").attr("style", part(own, |own| picture::placed(own.view, own.frame)));
+    // In After they would lie over the actor that is to be dragged.
+    let edges = [Edge::Left, Edge::Right, Edge::Top, Edge::Bottom].into_iter().filter(|_| side == Side::Before);
     let picked = create_selector(move || {
         let (picked_side, id) = shown.with(|shown| shown.picked.clone());
         own.with(|own| own.sprites.iter().find(|it| picked_side == side && it.id == id).map(|it| (own.view, it.at)))
@@ -82,7 +84,7 @@ fn board(ui: Ui, shown: Shown, side: Side) -> View {
         .children((
             show(own, |own: Picture| picture::contents(&own)),
             show(picked, |picked| picked.map(|(view, at)| picture::mark("picked", view, at))),
-            frame.children(Vec::from([Edge::Left, Edge::Right, Edge::Top, Edge::Bottom].map(edge))),
+            frame.children(Vec::from_iter(edges.map(edge))),
         ));
     section().class("board").attr("aria-label", label).children((tags::h3().children(label), squares)).into()
 }
@@ -136,8 +138,10 @@ fn conditions(ui: Ui, shown: Shown) -> View {
             .on(on::click, move |_| ui.update(|editor| editor.switch_condition(index)));
         sentence(ui, Some(is_on.into()), clause, move |editor| editor.remove_condition(index))
     };
-    let rows =
-        show(part(shown, |it| it.conditions.clone()), move |all| Vec::from_iter(all.into_iter().enumerate().map(row)));
+    let rows = show(part(shown, |it| it.conditions.clone()), move |all| match all.is_empty() {
+        true => hint("Only the picture has to fit. Add a key, a click or a value to ask for more."),
+        false => Vec::from_iter(all.into_iter().enumerate().map(row)).into(),
+    });
     let click = labelled(icons::LuMousePointerClick, "A click")
         .class("quiet")
         .on(on::click, move |_| ui.update(Editor::require_click));
