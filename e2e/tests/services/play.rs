@@ -3,6 +3,9 @@ use crate::sessions::{Game, listed};
 use futures_util::{SinkExt, StreamExt};
 use pinwheel_e2e::{PATIENCE, Studio, wait_until};
 use pinwheel_proto::{Clock, Frame, PlayInput, PlayReply, PlayRequest, PlayStart, play_reply, play_request};
+use pinwheel_proto::{Input, PlaySeek, Pointer, RunEdit, Watch, input, run_edit};
+use proptest::prelude::{Strategy, any, prop};
+use proptest::{strategy::ValueTree, test_runner::TestRunner};
 use prost::Message as _;
 use reqwest::header::AUTHORIZATION;
 use tokio_tungstenite::tungstenite::{self, Message, client::IntoClientRequest};
@@ -150,6 +153,60 @@ async fn a_bad_start_gets_a_coded_error_and_a_closed_socket() {
     let mut foreign = address(&studio).into_client_request().unwrap();
     foreign.headers_mut().insert("origin", "http://elsewhere.test".parse().unwrap());
     assert!(matches!(connect_async(foreign).await, Err(tungstenite::Error::Http(it)) if it.status() == 403));
+}
+
+/// Requests of every kind, with a few bytes changed.
+fn spoiled_requests() -> impl Strategy<Value = Vec<Vec<u8>>> {
+    let edit = |kind| play_request::Kind::Edit(RunEdit { kind: Some(kind), sequence: 1 });
+    let pointer = Input { kind: Some(input::Kind::Pointer(Pointer { x: 1.0, y: 2.0 })), value: 1.0, player: 1 };
+    let kinds = vec![
+        play_request::Kind::Input(PlayInput { sequence: 1, input: key("Right", 1.0) }),
+        play_request::Kind::Input(PlayInput { sequence: 1, input: Some(pointer) }),
+        play_request::Kind::Watch(Watch { interval: 1, graph_id: Some("a".into()), physics: true, ..Watch::default() }),
+        play_request::Kind::Seek(PlaySeek { sequence: 1, tick: 1 }),
+        play_request::Kind::Hold(true),
+        play_request::Kind::Step(2),
+        play_request::Kind::LoopTicks(2),
+        play_request::Kind::Record(true),
+        edit(run_edit::Kind::EditJson(r#"{"op": "rename", "name": "New"}"#.into())),
+        edit(run_edit::Kind::PreviewJson(r#"{"op": "batch", "edits": []}"#.into())),
+        edit(run_edit::Kind::Undo(true)),
+    ];
+    let changes = prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..3);
+    let spoil = |(kind, changes): (_, Vec<(prop::sample::Index, u8)>)| {
+        let mut bytes = PlayRequest { kind: Some(kind) }.encode_to_vec();
+        changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        bytes
+    };
+    prop::collection::vec((prop::sample::select(kinds), changes).prop_map(spoil), 300)
+}
+
+#[tokio::test]
+async fn a_spoiled_request_is_carried_out_or_gets_a_coded_error_and_never_breaks_the_session() {
+    const LAST: u64 = u64::MAX;
+    let studio = Studio::serve().await;
+    let requests = spoiled_requests().new_tree(&mut TestRunner::deterministic()).unwrap().current();
+    let (readable, unreadable): (Vec<_>, Vec<_>) = requests.into_iter().partition(|bytes| {
+        let kind = PlayRequest::decode(&bytes[..]).ok().and_then(|request| request.kind);
+        !matches!(kind, None | Some(play_request::Kind::Start(_) | play_request::Kind::Stop(_)))
+    });
+    assert!(readable.len() > 100);
+    let (mut socket, _) = Socket::play(&studio, Clock::Manual).await;
+    for bytes in readable {
+        socket.0.send(Message::binary(bytes)).await.unwrap();
+    }
+    socket.press("Left", LAST).await;
+    loop {
+        match socket.reply().await.expect("the socket stays open") {
+            play_reply::Kind::Frame(frame) if frame.acknowledged == LAST => break,
+            play_reply::Kind::Frame(frame) => assert_eq!((frame.error, frame.ended), (None, false)),
+            play_reply::Kind::Error(error) => assert_ne!(error.code, "E_INTERNAL", "{error:?}"),
+            _ => {}
+        }
+    }
+    let undecodable = unreadable.into_iter().find(|bytes| PlayRequest::decode(&bytes[..]).is_err());
+    socket.0.send(Message::binary(undecodable.unwrap())).await.unwrap();
+    assert_eq!(socket.error_code().await, "E_PROTOCOL");
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 mod characters;
 mod json;
+mod limits;
 mod names;
 mod pictures;
 mod rules;
@@ -14,7 +15,8 @@ use pinwheel_model::types::{scene, variables};
 use pinwheel_model::{AssetType, Code, Edit, Error, FileKind, Id, IdSource, NodeCatalog, Project, Result, parse_json};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value as Json;
-use std::collections::BTreeSet;
+
+const MAX_WARNINGS: usize = 1000;
 
 pub struct Imported {
     pub project: Project,
@@ -53,6 +55,7 @@ pub fn import(bytes: &[u8]) -> Result<Imported> {
             return Err(error.at(format!("{root}{part}")).hint("Export it from Codako again."));
         }
     }
+    limits::check(data).map_err(|error| error.within(&root))?;
     let name = [&save["name"], &data["world"]["metadata"]["name"]].into_iter().find(|name| name.is_string());
     let project =
         Project::blank(&names::title(name.unwrap_or(&Json::Null), "Codako game"), &mut IdSource::new(0xc0da))?;
@@ -71,7 +74,7 @@ struct Importer<'a> {
     /// Rows count down from 0, and columns from 0.
     has_old_coordinates: bool,
     names: Names,
-    ids: BTreeSet<Id>,
+    ids: names::Taken,
     scene: Id,
     grid: Id,
     edits: Vec<Edit>,
@@ -93,7 +96,7 @@ impl<'a> Importer<'a> {
             root,
             has_old_coordinates: !is_versioned && !entries(&data["world"]["stages"]).all(|(_, stage)| is_new(stage)),
             names: Names::default(),
-            ids: BTreeSet::from([scene.clone()]),
+            ids: names::Taken::from_iter([&*scene]),
             grid: scene.clone(),
             scene,
             edits: Vec::new(),
@@ -119,10 +122,7 @@ impl<'a> Importer<'a> {
     fn claim(&mut self, wanted: &str) -> Id {
         let plain = |letter: char| if letter.is_ascii_alphanumeric() || "-:".contains(letter) { letter } else { '_' };
         let stem = Some(String::from_iter(wanted.chars().take(200).map(plain))).filter(|stem| !stem.is_empty());
-        let stem = stem.unwrap_or("_".into());
-        let mut candidates =
-            std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}"))).map(Id::from);
-        candidates.find(|id| self.ids.insert(id.clone())).expect("the numbers never end")
+        self.ids.claim(stem.as_deref().unwrap_or("_"), '-').into()
     }
 
     fn add_asset(&mut self, wanted_id: &str, asset_type: &AssetType, name: &str) -> Id {
@@ -132,7 +132,8 @@ impl<'a> Importer<'a> {
     }
 
     fn warn(&mut self, code: Code, path: &str, message: String) {
-        if self.warnings.iter().rev().take(100).all(|earlier| earlier.message != message) {
+        let mut recent = self.warnings.iter().rev().take(100);
+        if self.warnings.len() < MAX_WARNINGS && recent.all(|earlier| earlier.message != message) {
             self.warnings.push(Error::new(code, message).at(format!("{}{path}", self.root)));
         }
     }
@@ -162,7 +163,7 @@ impl<'a> Importer<'a> {
             Error::new(Code::ImportFailed, format!("This Codako game cannot be imported: {}", error.message))
         })?;
         let mut warnings = self.warnings;
-        warnings.extend(pinwheel_rules::Rulebook::new(&project).1);
+        warnings.extend(pinwheel_rules::Rulebook::new(&project).1.into_iter().take(MAX_WARNINGS));
         Ok(Imported { project, files: self.pictures.files, warnings, names: self.names })
     }
 }

@@ -4,7 +4,7 @@ use crate::json::text;
 use pinwheel_model::rules::{DOOR_VARIABLES, Orientation, Setting, UNSET, parse_key};
 use pinwheel_model::{AssetType, Edit, Id, Key, MAX_TEXT_BYTES, Variable};
 use serde_json::Value as Json;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Each table goes by Codako's ids.
@@ -29,24 +29,47 @@ impl Names {
     }
 }
 
+/// Names that are in use, each with the last number that was put after it.
+#[derive(Default)]
+pub(crate) struct Taken(BTreeMap<String, u32>);
+
+impl<'a> FromIterator<&'a str> for Taken {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
+        Self(names.into_iter().map(|name| (name.into(), 1)).collect())
+    }
+}
+
+impl Taken {
+    /// The stem itself if it is free, or else with a number.
+    pub fn claim(&mut self, stem: &str, separator: char) -> String {
+        let mut name = stem.to_owned();
+        while self.0.contains_key(&name) {
+            let number = self.0.entry(stem.into()).and_modify(|number| *number += 1).or_default();
+            name = format!("{stem}{separator}{number}");
+        }
+        self.0.insert(name.clone(), 1);
+        name
+    }
+}
+
 /// The variables of one asset. Codako's go by id and may share a name; these go by name.
 pub struct Declarations {
     pub asset: Id,
     names: BTreeMap<String, Arc<str>>,
-    taken: BTreeSet<String>,
+    taken: Taken,
     variables: Vec<Variable>,
 }
 
 impl Default for Declarations {
     fn default() -> Self {
-        Self { asset: "".into(), names: BTreeMap::new(), taken: BTreeSet::new(), variables: Vec::new() }
+        Self { asset: "".into(), names: BTreeMap::new(), taken: Taken::default(), variables: Vec::new() }
     }
 }
 
 impl Declarations {
     pub(crate) fn new(asset: Id, asset_type: &AssetType) -> Self {
-        let taken = asset_type.schema.0.iter().map(|property| property.key).chain(DOOR_VARIABLES);
-        Self { asset, taken: taken.map(String::from).collect(), ..Self::default() }
+        let taken = asset_type.schema.0.iter().map(|property| property.key).chain(DOOR_VARIABLES).collect();
+        Self { asset, taken, ..Self::default() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -69,8 +92,7 @@ impl Declarations {
         }
         let wanted = title(name, &title(&id.into(), "variable")).replace(['.', '$'], "_");
         let stem = String::from_iter(wanted.chars().take(56)).trim().to_owned();
-        let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
-        let name = candidates.find(|name| self.taken.insert(name.clone())).unwrap_or_default();
+        let name = self.taken.claim(&stem, ' ');
         self.declare_as(id, &name, default)
     }
 

@@ -8,6 +8,9 @@ use pinwheel_proto::{
 use pinwheel_text::{Align, TextBlock};
 use std::sync::Arc;
 
+/// Ids index tables. A run's stay far below this.
+const MAX_ITEM_ID: u32 = 1 << 23;
+
 impl Camera {
     pub(crate) fn to_wire(self) -> DrawCamera {
         let Camera { centre, size, zoom, continuity } = self;
@@ -47,6 +50,9 @@ impl Item {
 
     /// `None` if it does not follow from `old`.
     pub(crate) fn from_wire(item: &DrawItem, look: Arc<Look>, old: Option<&Item>) -> Option<Self> {
+        if item.id > MAX_ITEM_ID {
+            return None;
+        }
         let known = old.and_then(|old| old.emission.clone()).filter(|_| matches!(look.body, Body::Particles(_)));
         let emission = match &item.emission {
             Some(emission) => Some(Emission::from_wire(emission, known.as_deref())?.into()),

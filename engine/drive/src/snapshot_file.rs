@@ -5,7 +5,7 @@ use crate::log::Log;
 use crate::runtime::Origin;
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use pinwheel_catalog::NODES;
-use pinwheel_model::{Code, Error, Id, Project, Result, SavedValues, json_text};
+use pinwheel_model::{Code, Error, Id, Project, Result, SavedValues, json_text, parse_json};
 use pinwheel_runtime::parse_input_log;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -47,6 +47,18 @@ fn damaged(path: &str, cause: impl std::fmt::Display) -> Error {
         .hint("Save it again, and copy it as a binary file.")
 }
 
+/// Measures first, so that a small file which unpacks to too much takes no memory.
+fn unpack(bytes: &[u8]) -> Result<Vec<u8>> {
+    let reader = || GzDecoder::new(bytes).take(MAX_UNPACKED_BYTES);
+    let size = std::io::copy(&mut reader(), &mut std::io::sink()).map_err(|error| damaged("/", error))?;
+    if size == MAX_UNPACKED_BYTES {
+        return Err(damaged("/", "it is too large"));
+    }
+    let mut unpacked = Vec::with_capacity(size as usize);
+    reader().read_to_end(&mut unpacked).map_err(|error| damaged("/", error))?;
+    Ok(unpacked)
+}
+
 impl Snapshot {
     /// What a snapshot file holds. Any process can restore it, and a later version does so by replaying the inputs.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -70,13 +82,12 @@ impl Snapshot {
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut unpacked = Vec::new();
-        let size = GzDecoder::new(bytes).take(MAX_UNPACKED_BYTES).read_to_end(&mut unpacked);
-        if size.map_err(|error| damaged("/", error))? as u64 == MAX_UNPACKED_BYTES {
-            return Err(damaged("/", "it is too large"));
-        }
+        let unpacked = unpack(bytes)?;
         let (line, state) = unpacked.split_at(unpacked.iter().position(|byte| *byte == b'\n').unwrap_or_default());
-        let recipe: Json = serde_json::from_slice(line).map_err(|_| damaged("/", "it has no recipe"))?;
+        let recipe: Json = parse_json(line).map_err(|error| match error.code {
+            Code::Limit => error,
+            _ => damaged("/", "it has no recipe"),
+        })?;
         if recipe["pinwheelSnapshot"].as_u64().is_some_and(|format| format > FORMAT) {
             let error = Error::new(Code::SnapshotFile, "The snapshot is in a newer format than this version reads.");
             return Err(error.at("/pinwheelSnapshot").hint("Update Pinwheel to open it."));

@@ -8,6 +8,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter, result::ZipResult, write::Si
 /// Both packed and unpacked.
 pub const MAX_ARCHIVE_BYTES: usize = 512 << 20;
 const MAX_ENTRIES: usize = 20_000;
+const ENTRY_MARK: &[u8] = b"PK\x01\x02";
 const DOCUMENT: &str = "project.json";
 const NAMES: &str = "names.json";
 
@@ -60,9 +61,14 @@ impl Archive {
             }
             return Ok(Self { document: bytes.to_vec(), files: Vec::new() });
         }
+        let crowded = || Error::new(Code::Limit, format!("The archive has more than {MAX_ENTRIES} entries."));
+        // Opening a zip reads its whole directory. A file inside may hold the mark of an entry too, but not often.
+        if bytes.windows(4).filter(|four| four[0] == b'P' && *four == ENTRY_MARK).nth(2 * MAX_ENTRIES).is_some() {
+            return Err(crowded());
+        }
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if zip.len() > MAX_ENTRIES {
-            return Err(Error::new(Code::Limit, format!("The archive has more than {MAX_ENTRIES} entries.")));
+            return Err(crowded());
         }
         let paths: Vec<String> = zip.file_names().flatten().map(String::from).collect();
         // Unpacking an archive and zipping the folder again puts everything one level down.
@@ -70,17 +76,22 @@ impl Archive {
         let root = roots.filter(|root| root.is_empty() || root.ends_with('/')).min_by_key(|root| root.len());
         let root = root.ok_or_else(|| Error::new(Code::ImportFailed, format!("The archive has no {DOCUMENT}.")))?;
 
+        let (document, names) = (format!("{root}{DOCUMENT}"), format!("{root}{NAMES}"));
+        let names = paths.contains(&names).then_some(&names);
+        let stored = paths.iter().filter_map(|path| Some((path, stored_file(path.strip_prefix(root)?)?)));
+
         let mut entries = Entries { zip, bytes_left: unpacked_bytes };
-        let document = entries.read(&format!("{root}{DOCUMENT}"), MAX_DOCUMENT_BYTES)?;
-        let mut names: BTreeMap<String, String> = match paths.iter().find(|path| **path == format!("{root}{NAMES}")) {
-            Some(path) => parse_json(&entries.read(path, MAX_DOCUMENT_BYTES)?).map_err(damaged)?,
+        [&document].into_iter().chain(names).try_for_each(|path| entries.reserve(path, MAX_DOCUMENT_BYTES))?;
+        stored.clone().try_for_each(|(path, _)| entries.reserve(path, MAX_FILE_BYTES))?;
+        let document = entries.read(&document)?;
+        let mut names: BTreeMap<String, String> = match names {
+            Some(path) => parse_json(&entries.read(path)?).map_err(damaged)?,
             None => BTreeMap::new(),
         };
 
         let mut files = Vec::new();
-        for path in &paths {
-            let Some((kind, file)) = path.strip_prefix(root).and_then(stored_file) else { continue };
-            let bytes = entries.read(path, MAX_FILE_BYTES)?;
+        for (path, (kind, file)) in stored {
+            let bytes = entries.read(path)?;
             if !pinwheel_media::stored_name(kind, &bytes).is_ok_and(|name| name == file) {
                 return Err(damaged(format!("{path} does not have the content that its name stands for")));
             }
@@ -121,16 +132,24 @@ struct Entries<'a> {
 }
 
 impl Entries<'_> {
-    /// Counts what really comes out, since the sizes in a zip can lie.
-    fn read(&mut self, path: &str, limit: usize) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let entry = self.zip.by_name(path).map_err(damaged)?;
-        entry.take(limit.min(self.bytes_left) as u64 + 1).read_to_end(&mut bytes).map_err(damaged)?;
-        if bytes.len() > limit {
+    /// By the size that the zip states, so that too much is refused before anything is unpacked.
+    fn reserve(&mut self, path: &str, limit: usize) -> Result<()> {
+        let size = self.zip.by_name(path).map_err(damaged)?.size();
+        if size > limit as u64 {
             return Err(too_large(&format!("archive's {path}"), limit));
         }
-        let bytes_left = self.bytes_left.checked_sub(bytes.len());
+        let bytes_left = self.bytes_left.checked_sub(size as usize);
         self.bytes_left = bytes_left.ok_or_else(|| too_large("unpacked archive", MAX_ARCHIVE_BYTES))?;
+        Ok(())
+    }
+
+    /// Holds the entry to that size.
+    fn read(&mut self, path: &str) -> Result<Vec<u8>> {
+        let (entry, mut bytes) = (self.zip.by_name(path).map_err(damaged)?, Vec::new());
+        let size = entry.size();
+        if entry.take(size + 1).read_to_end(&mut bytes).map_err(damaged)? as u64 > size {
+            return Err(damaged(format!("{path} is larger than it says")));
+        }
         Ok(bytes)
     }
 }

@@ -4,6 +4,11 @@ use crate::{Bag, Code, Error, Id, Kind, Result, Value};
 use serde_json::{Map, Value as Json};
 use std::{cell::RefCell, sync::Arc};
 
+/// Those that are reported; any number are made.
+const MAX_REPAIRS: usize = 1000;
+/// Of a key in a path, which is repeated for all that lies below it. No id is longer.
+const MAX_KEY_BYTES: usize = 4096;
+
 pub(super) type Repairs = RefCell<Vec<Error>>;
 
 #[derive(Clone)]
@@ -30,15 +35,25 @@ impl<'a> Fields<'a> {
     }
 
     pub fn path_of(&self, key: &str) -> String {
+        let key = &key[..key.floor_char_boundary(MAX_KEY_BYTES)];
         format!("{}/{}", self.path, key.replace('~', "~0").replace('/', "~1"))
     }
 
     pub fn repaired(&self, key: &str, code: Code, message: impl Into<String>) {
-        self.repairs.borrow_mut().push(Error::new(code, message).at(self.path_of(key)));
+        self.report(|| Error::new(code, message).at(self.path_of(key)));
     }
 
     pub fn dropped(&self, cause: Error) {
-        self.repairs.borrow_mut().push(Error::new(cause.code, format!("Dropped: {}", cause.message)).at(&self.path));
+        self.report(|| Error::new(cause.code, format!("Dropped: {}", cause.message)).at(&self.path));
+    }
+
+    fn report(&self, repair: impl FnOnce() -> Error) {
+        let mut repairs = self.repairs.borrow_mut();
+        match repairs.len() {
+            ..MAX_REPAIRS => repairs.push(repair()),
+            MAX_REPAIRS => repairs.push(Error::new(Code::Limit, "More was repaired than is listed here.")),
+            _ => {}
+        }
     }
 
     pub fn expect_only(&self, known: &[&str]) {

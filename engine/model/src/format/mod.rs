@@ -15,14 +15,38 @@ use serde_json::{Value as Json, error::Category};
 /// Raised whenever an older version would lose something by loading a document.
 pub const FORMAT: u64 = 1;
 
+/// Each takes far more memory than text. A stored project has one a line, and so reaches its size limit first.
+const MAX_JSON_VALUES: usize = 4_000_000;
+
 /// Reads JSON as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let text = utf8(bytes);
+    if text.len() > MAX_JSON_VALUES && count_values(&text) > MAX_JSON_VALUES {
+        return Err(Error::new(Code::Limit, format!("A JSON text holds at most {MAX_JSON_VALUES} values.")));
+    }
     serde_json::from_slice(&text).or_else(|error| match error.classify() {
         Category::Data => from_json(parse_json(&text)?),
         _ if text.trim_ascii().is_empty() => Err(Error::new(Code::Parse, "This is empty, where JSON was expected.")),
         _ => Err(Error::new(Code::Parse, format!("This is not valid JSON: {error}."))),
     })
+}
+
+/// Each value but the outermost follows a comma, or is the first in its brackets.
+fn count_values(json: &[u8]) -> usize {
+    let (mut count, mut bytes) = (1, json.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b',' => count += 1,
+            b'[' | b'{' => count += usize::from(!matches!(bytes.as_slice(), [b']' | b'}', ..])),
+            b'"' => {
+                while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(&b'\\') {
+                    bytes.next();
+                }
+            }
+            _ => {}
+        }
+    }
+    count
 }
 
 /// On one line.
@@ -66,4 +90,9 @@ pub fn utf8(bytes: &[u8]) -> std::borrow::Cow<'_, [u8]> {
         [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
         _ => bytes.into(),
     }
+}
+
+#[test]
+fn values_are_counted_without_looking_into_texts() {
+    assert_eq!(count_values(br#"{"a,[": [1, "\\", "\",{", []], "b": {}}"#), 7);
 }

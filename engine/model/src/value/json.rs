@@ -4,7 +4,15 @@ use super::{Fields, Handle, Value, ValueKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value as Json;
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, cell::Cell, sync::Arc};
+
+/// As deep as JSON may nest. A run keeps its values within a few structs of its own.
+const MAX_BINARY_DEPTH: u32 = 128;
+
+thread_local! {
+    /// Binary formats do not count how deep they are, and serde hands no state down.
+    static BINARY_DEPTH: Cell<u32> = const { Cell::new(0) };
+}
 
 /// Writes `32` for 32.0, as a person would.
 pub(crate) fn plain_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -85,7 +93,14 @@ impl<'de> Deserialize<'de> for Value {
             return Self::from_json(&Json::deserialize(deserializer)?)
                 .ok_or_else(|| de::Error::custom(r#"a key that starts with $ must be a tag, as in {"$color": 255}"#));
         }
-        Ok(match Binary::deserialize(deserializer)? {
+        let depth = BINARY_DEPTH.get();
+        if depth > MAX_BINARY_DEPTH {
+            return Err(de::Error::custom("the value nests too deep"));
+        }
+        BINARY_DEPTH.set(depth + 1);
+        let binary = Binary::deserialize(deserializer);
+        BINARY_DEPTH.set(depth);
+        Ok(match binary? {
             Binary::Null => Self::Null,
             Binary::Number(number) => Self::Number(number),
             Binary::Boolean(on) => Self::Boolean(on),

@@ -48,7 +48,17 @@ impl LiveEdit {
     }
 
     fn then(self, next: Self) -> Self {
-        let join = |edits: [Edit; 2]| Edit::batch(edits.into_iter().filter(|edit| !edit.is_empty()));
+        // Flat, as batches within batches could nest the log deeper than it can be read.
+        let join = |[first, second]: [Edit; 2]| {
+            let (mut pending, mut flat) = (vec![second, first], Vec::new());
+            while let Some(edit) = pending.pop() {
+                match edit {
+                    Edit::Batch { edits } => pending.extend(edits.into_iter().rev()),
+                    edit => flat.push(edit),
+                }
+            }
+            Edit::batch(flat)
+        };
         Self { running: join([self.running, next.running]), lasting: join([self.lasting, next.lasting]) }
     }
 }

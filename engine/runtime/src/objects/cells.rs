@@ -1,7 +1,10 @@
 use super::Column;
-use pinwheel_model::Value;
+use pinwheel_model::{Code, Error, Result, Value};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut, Range};
+
+/// A small document can place a behavior of many variables a great many times.
+const MAX_CELLS: usize = 32_000_000;
 
 /// By slot: a behavior's own variables, and from its first tick on all the cells of its program.
 /// They lie side by side, because with an allocation for each instance a tick mostly waits for memory.
@@ -35,6 +38,13 @@ impl Cells {
 
     pub fn all_mut(&mut self) -> &mut [Value] {
         &mut self.values
+    }
+
+    pub fn check_room(&self, more: usize) -> Result<()> {
+        if self.values.len() - self.unused + more > MAX_CELLS {
+            return Err(Error::new(Code::Limit, format!("The objects of a run have at most {MAX_CELLS} variables.")));
+        }
+        Ok(())
     }
 
     pub fn replace(&mut self, slot: u32, values: impl IntoIterator<Item = Value>) {

@@ -23,6 +23,7 @@ impl Templates {
         let (values, content) = self.0.entry(asset.id.clone()).or_insert_with(resolve);
         let (name, asset_id, asset_type) = (asset.name.clone(), asset.id.clone(), asset.asset_type);
         let record = Record { id, name, asset_id, asset_type, values: values.clone(), children: Vec::new() };
+        objects.cells.check_room(asset.variables.len())?;
         let root = objects.insert(record, position, parent)?;
         objects.cells.replace(root, asset.variables.iter().map(|variable| variable.initial(project)));
         Ok([vec![root], objects.insert_scene(project, content, Some(root))?].concat())
@@ -32,6 +33,8 @@ impl Templates {
 impl Objects {
     /// Under a `root` it is a spawned container's content, with ids derived from the root's.
     pub fn insert_scene(&mut self, project: &Project, scene: &ResolvedScene, root: Option<u32>) -> Result<Vec<u32>> {
+        let assets = scene.objects.iter().filter_map(|object| project.asset(&object.asset_id));
+        self.cells.check_room(assets.map(|asset| asset.variables.len()).sum())?;
         let mut indices = Vec::with_capacity(scene.objects.len());
         for object in &scene.objects {
             let id = root.map_or_else(|| object.id.clone(), |root| self.record(root).id.content(&object.id));

@@ -94,7 +94,7 @@ impl Mixer {
 
 fn envelope(voice: &Voice, tick: u64) -> Envelope {
     let Some(fade) = voice.fade.filter(|fade| tick < fade.end_tick) else { return vec![(0.0, voice.volume)] };
-    let (left, whole) = ((fade.end_tick - tick) as f64, (fade.end_tick - fade.start_tick) as f64);
+    let (left, whole) = ((fade.end_tick - tick) as f64, fade.end_tick.saturating_sub(fade.start_tick).max(1) as f64);
     let point = |step| {
         let ahead = left * f64::from(step) / f64::from(FADE_STEPS);
         (ahead / TICKS_PER_SECOND, faded_volume(fade.from_volume, voice.volume, 1.0 - (left - ahead) / whole))
