@@ -187,8 +187,9 @@ async fn a_spoiled_request_is_carried_out_or_gets_a_coded_error_and_never_breaks
     let studio = Studio::serve().await;
     let requests = spoiled_requests().new_tree(&mut TestRunner::deterministic()).unwrap().current();
     let (readable, unreadable): (Vec<_>, Vec<_>) = requests.into_iter().partition(|bytes| {
+        use play_request::Kind::{Join, Start, Stop};
         let kind = PlayRequest::decode(&bytes[..]).ok().and_then(|request| request.kind);
-        !matches!(kind, None | Some(play_request::Kind::Start(_) | play_request::Kind::Stop(_)))
+        !matches!(kind, None | Some(Start(_) | Join(_) | Stop(_)))
     });
     assert!(readable.len() > 100);
     let (mut socket, _) = Socket::play(&studio, Clock::Manual).await;

@@ -89,7 +89,7 @@ impl Agenda {
         Some(task)
     }
 
-    pub fn prefetch(&self, square: Square) {
-        std::hint::black_box(self.on_squares.guess(square));
+    pub fn prefetch(&self, squares: &[Square]) {
+        std::hint::black_box(self.on_squares.guesses(squares));
     }
 }

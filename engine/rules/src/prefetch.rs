@@ -2,12 +2,13 @@
 //! memory a dozen times in each visit. Reading what the next few visits need, all at once, lets those waits overlap.
 
 use crate::turn::Turn;
+use pinwheel_model::Value;
 use pinwheel_model::rules::{Area, Rule, Square, walk};
 use std::hint::black_box;
 
 /// Fewer actors than this stay in the cache anyway.
 pub(crate) const LARGE_BOARD: usize = 4000;
-pub(crate) const VISITS_AHEAD: usize = 16;
+pub(crate) const VISITS_AHEAD: usize = 32;
 const NEAR_SQUARES: usize = 6;
 
 /// The nearest few of those that the pictures show.
@@ -21,25 +22,20 @@ pub(crate) fn near_squares(rules: &[Rule]) -> Vec<Square> {
 }
 
 impl Turn<'_> {
-    /// Changes nothing. Each loop only needs what the one before it has read.
+    /// Changes nothing. Each loop only needs what the one before it has read, and is short, so that many reads are
+    /// under way at once.
     pub fn prefetch(&self, visitors: &[u32]) {
-        let (actors, mut near) = (&self.board.actors, Vec::with_capacity(VISITS_AHEAD * NEAR_SQUARES));
-        for &visitor in visitors {
-            black_box((self.actor(visitor).square, self.actor(visitor).character));
+        let (actors, variables) = (&self.board.actors[..], &self.board.variables[..]);
+        let own = |&index: &u32| (actors[index as usize].square, actors[index as usize].character);
+        let places: Vec<(Square, u32)> = visitors.iter().map(own).collect();
+        let mut squares = Vec::with_capacity(VISITS_AHEAD * NEAR_SQUARES);
+        for (square, character) in places {
+            squares.extend(self.book.characters[character as usize].near_squares.iter().map(|offset| square + *offset));
         }
-        for actor in visitors.iter().map(|&visitor| self.actor(visitor)) {
-            for square in self.book.character(actor).near_squares.iter().map(|offset| actor.square + *offset) {
-                near.push(self.covers.guess(square));
-                self.agenda.prefetch(square);
-            }
-        }
-        for place in &mut near {
-            let actor = &actors[*place as usize];
-            black_box((actor.appearance.len(), actor.character, actor.fate));
-            *place = actor.first_variable;
-        }
-        for place in near {
-            black_box(self.board.variables.get(place as usize).map(std::mem::discriminant));
-        }
+        let near = self.covers.guesses(&squares);
+        self.agenda.prefetch(&squares);
+        let firsts: Vec<u32> = near.iter().map(|&index| actors[index as usize].first_variable).collect();
+        black_box(near.iter().filter(|&&index| actors[index as usize].is_here()).count());
+        black_box(firsts.iter().filter(|&&first| matches!(variables.get(first as usize), Some(Value::Null))).count());
     }
 }

@@ -60,9 +60,9 @@ impl SquareLists {
         chain.filter(move |bucket| bucket.square == square).map(Bucket::items)
     }
 
-    /// Likely one of the square's items, if it has any. It takes no branch, and so never waits for memory.
-    pub fn guess(&self, square: Square) -> u32 {
-        self.buckets[self.head(square)].items[0]
+    /// For each square, likely one of its items. No branch depends on what is read, so no read waits for another.
+    pub fn guesses(&self, squares: &[Square]) -> Vec<u32> {
+        squares.iter().map(|&square| self.buckets[self.head(square)].items[0]).collect()
     }
 
     pub fn add(&mut self, square: Square, item: u32) {

@@ -30,7 +30,7 @@ fn frames() -> Vec<Frame> {
             tick,
             last_tick: tick,
             looped: Some(TickRange { start: 1, end: 3 }),
-            draw: Some(encoder.encode(runtime.world_to_watch().picture().into())),
+            draw: Some(encoder.encode(runtime.world_to_watch().draw_table().into())),
             voices: Some(Voices { voices: vec![Voice { id: 1, pitch: 1.0, fade, ..Voice::default() }] }),
             inspection: Some(inspection),
             ..Frame::default()
