@@ -7,8 +7,8 @@ use crate::slices::{Cell, nine_slice};
 use crate::textures::{Texture, Textures};
 use crate::uniforms::{Uniforms, WearerBlock, extent, padded};
 use bytemuck::Zeroable;
-use pinwheel_draw::{Body, Item, Origin, Source};
-use pinwheel_geometry::{DVec2, Rect};
+use pinwheel_draw::{Body, Item, Look, Origin, Source};
+use pinwheel_geometry::{DVec2, Pose, Rect};
 use pinwheel_text::Typesetter;
 use std::ops::Range;
 
@@ -51,18 +51,35 @@ pub(crate) struct Batcher<'a> {
     pub uniforms: &'a mut Uniforms,
     pub typesetter: &'a Typesetter,
     pub view: View,
+    pub visible: Rect,
     pub seconds: f64,
     pub batches: Vec<Batch>,
+    /// The look and the texels of the last item, if another with that look can join its batch as one more quad.
+    pub run: Option<(&'a Look, Rect)>,
 }
 
-impl Batcher<'_> {
+impl<'a> Batcher<'a> {
     /// `None` if there is nothing of it to see.
-    pub fn add(&mut self, item: &Item) -> Option<()> {
+    pub fn add(&mut self, item: &'a Item) -> Option<()> {
         if let Body::Particles(source) = &item.look.body {
+            self.run = None;
             return self.add_particles(item, source);
         }
-        let start = self.mesh.indices.len() as u32;
-        let (surface, end) = (self.add_triangles(item)?, self.mesh.indices.len() as u32);
+        let (pose, rect) = (item.pose(), item.rect(self.typesetter));
+        self.is_in_view(item, &pose, rect).then_some(())?;
+        if let Some((look, source)) = self.run
+            && (std::ptr::eq(look, &*item.look) || *look == *item.look)
+            && let Some(Batch { shape: Shape::Indices(indices), .. }) = self.batches.last_mut()
+        {
+            self.mesh.add(item, &pose, rect, &[Cell { target: rect, source }]);
+            indices.end = self.mesh.index_count();
+            return Some(());
+        }
+
+        let start = self.mesh.index_count();
+        let (surface, end) = (self.add_triangles(item, pose, rect), self.mesh.index_count());
+        let is_plain = item.look.shader.is_none() && !surface.is_sliced && !matches!(item.look.body, Body::Text(_));
+        self.run = is_plain.then_some((&item.look, surface.frame));
         let (wearer, second) = self.wearer(item, &surface);
         let offsets = [wearer.map_or(self.uniforms.blank(), |block| self.uniforms.add_wearer(block)), 0];
         let (pipeline, textures) = (self.pipelines.get(None, &item.look)?, [surface.binding, second]);
@@ -123,14 +140,15 @@ impl Batcher<'_> {
         (block, second.binding(true).clone())
     }
 
-    fn add_triangles(&mut self, item: &Item) -> Option<Surface> {
-        let (mut pose, rect, nearest) = (item.pose(), item.rect(self.typesetter), item.look.nearest);
+    fn is_in_view(&self, item: &Item, pose: &Pose, rect: Rect) -> bool {
         let overhang = if let Body::Text(block) = &item.look.body { f64::from(block.size()) } else { 0.0 };
-        let reach =
-            Rect::centred(rect.centre(), rect.size() + 2.0 * overhang).corners().map(|corner| pose.point(corner));
-        if rect.size().min_element() <= 0.0 || !Rect::around(reach)?.overlaps(&self.view.visible()) {
-            return None;
-        }
+        let size = rect.size() + 2.0 * overhang;
+        let reach = pose.vector(size * DVec2::X).abs() + pose.vector(size * DVec2::Y).abs();
+        rect.size().min_element() > 0.0 && Rect::centred(pose.point(rect.centre()), reach).overlaps(&self.visible)
+    }
+
+    fn add_triangles(&mut self, item: &Item, mut pose: Pose, rect: Rect) -> Surface {
+        let nearest = item.look.nearest;
         if let Body::Text(block) = &item.look.body {
             let pixels_per_unit = if nearest { 1.0 } else { (self.view.pixels_per_unit * pose.scale) as f32 };
             let text = self.textures.text(self.typesetter, block, pixels_per_unit, nearest);
@@ -142,7 +160,7 @@ impl Batcher<'_> {
             let target = Rect::new(rect.min + text.rect.min, text.rect.size());
             self.mesh.add(item, &pose, rect, &[Cell { target, source }]);
             let span = Rect::new(-text.rect.min * density, rect.size() * density);
-            return Some(Surface { span, size: rect.size(), ..Surface::of(&text.texture, source, nearest) });
+            return Surface { span, size: rect.size(), ..Surface::of(&text.texture, source, nearest) };
         }
         let picture = item.look.picture();
         let (texture, source) = self.textures.frame(picture);
@@ -155,6 +173,6 @@ impl Batcher<'_> {
             }
             None => self.mesh.add(item, &pose, rect, &[cell]),
         }
-        Some(if is_box { Surface { size: rect.size(), ..surface } } else { surface })
+        if is_box { Surface { size: rect.size(), ..surface } } else { surface }
     }
 }

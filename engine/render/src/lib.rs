@@ -3,6 +3,7 @@
 mod batches;
 mod image;
 mod mesh;
+mod mirror;
 #[cfg(not(target_arch = "wasm32"))]
 mod offscreen;
 mod pipelines;

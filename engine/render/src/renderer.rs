@@ -39,6 +39,8 @@ impl View {
 pub struct FrameStats {
     pub draw_calls: usize,
     pub items_drawn: usize,
+    /// Of vertices, indices and uniforms.
+    pub bytes_uploaded: usize,
 }
 
 pub struct Renderer {
@@ -48,17 +50,6 @@ pub struct Renderer {
     textures: Textures,
     uniforms: Uniforms,
     mesh: Mesh,
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-}
-
-pub(crate) fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage: usage | wgpu::BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    })
 }
 
 impl Renderer {
@@ -74,9 +65,7 @@ impl Renderer {
         textures
             .add_picture(TEST_IMAGE, Image { width: TEST_IMAGE_SIDE, height: TEST_IMAGE_SIDE, pixels: test_image() })?;
         let pipelines = Pipelines::new(&device, format, [&uniforms.layout, textures.layout(), textures.layout()]);
-        let [vertices, indices] =
-            [wgpu::BufferUsages::VERTEX, wgpu::BufferUsages::INDEX].map(|usage| buffer(&device, 4096, usage));
-        Ok(Self { device, queue, pipelines, textures, uniforms, mesh: Mesh::default(), vertices, indices })
+        Ok(Self { mesh: Mesh::new(&device), device, queue, pipelines, textures, uniforms })
     }
 
     pub fn device(&self) -> &wgpu::Device {
@@ -105,17 +94,8 @@ impl Renderer {
         typesetter: &Typesetter,
     ) -> FrameStats {
         let (batches, items_drawn) = self.build_batches(list, view, typesetter);
-        let uniforms = self.uniforms.upload(&self.device, &self.queue);
-        for (target, bytes) in [
-            (&mut self.vertices, bytemuck::cast_slice(&self.mesh.vertices)),
-            (&mut self.indices, bytemuck::cast_slice(&self.mesh.indices)),
-        ] {
-            let bytes: &[u8] = bytes;
-            if target.size() < bytes.len() as u64 {
-                *target = buffer(&self.device, bytes.len().next_power_of_two() as u64, target.usage());
-            }
-            self.queue.write_buffer(target, 0, bytes);
-        }
+        let (uniforms, uniform_bytes) = self.uniforms.upload(&self.device, &self.queue);
+        let bytes_uploaded = uniform_bytes + self.mesh.upload(&self.device, &self.queue);
 
         let [_, r, g, b] = list.background.to_be_bytes().map(|channel| f64::from(channel) / 255.0);
         let ops = wgpu::Operations {
@@ -128,8 +108,8 @@ impl Renderer {
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
 
-        pass.set_vertex_buffer(0, self.vertices.slice(..));
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_vertex_buffer(0, self.mesh.vertices.buffer.slice(..));
+        pass.set_index_buffer(self.mesh.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
         for batch in &batches {
             pass.set_pipeline(&batch.pipeline);
             pass.set_bind_group(0, uniforms, &batch.offsets);
@@ -142,20 +122,20 @@ impl Renderer {
         drop(pass);
         self.queue.submit([encoder.finish()]);
         self.textures.end_frame();
-        FrameStats { draw_calls: batches.len(), items_drawn }
+        FrameStats { draw_calls: batches.len(), items_drawn, bytes_uploaded }
     }
 
     fn build_batches(&mut self, list: &DrawList, view: View, typesetter: &Typesetter) -> (Vec<Batch>, usize) {
-        self.mesh.vertices.clear();
-        self.mesh.indices.clear();
-        self.uniforms.begin(dvec2(2.0, -2.0) / view.visible().size(), view.centre);
         let (room, mut drawn) = (self.device.limits().max_buffer_size as usize / 2, 0);
+        self.mesh.begin(room);
+        self.uniforms.begin(dvec2(2.0, -2.0) / view.visible().size(), view.centre);
         let Self { mesh, textures, pipelines, uniforms, .. } = self;
         let seconds = list.seconds.unwrap_or_default();
+        let (visible, batches) = (view.visible(), Vec::new());
         let mut batcher =
-            Batcher { mesh, textures, pipelines, uniforms, typesetter, view, seconds, batches: Vec::new() };
+            Batcher { mesh, textures, pipelines, uniforms, typesetter, view, visible, seconds, batches, run: None };
         for item in list.items.iter().filter(|item| item.opacity > 0.0) {
-            if size_of_val(&*batcher.mesh.vertices).max(batcher.uniforms.size()) > room {
+            if batcher.mesh.size().max(batcher.uniforms.size()) > room {
                 break;
             }
             drawn += usize::from(batcher.add(item).is_some());

@@ -1,5 +1,6 @@
 //! What shaders and sources read, as blocks side by side in one buffer. The layouts are those of the WGSL modules.
 
+use crate::mirror::Mirror;
 use bytemuck::{Pod, Zeroable};
 use pinwheel_draw::{Field, Item, Mark, Source};
 use pinwheel_geometry::{DVec2, Rect, edges};
@@ -71,7 +72,8 @@ pub(crate) struct Uniforms {
     bytes: Vec<u8>,
     /// Neighbours with equal blocks share one, and so can share a draw call.
     last_wearer: (WearerBlock, u32),
-    uploaded: Option<(wgpu::Buffer, wgpu::BindGroup)>,
+    words: Mirror<[u8; 4]>,
+    bound: Option<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
 impl Uniforms {
@@ -89,7 +91,8 @@ impl Uniforms {
             alignment: device.limits().min_uniform_buffer_offset_alignment as usize,
             bytes: Vec::new(),
             last_wearer: (WearerBlock::zeroed(), 0),
-            uploaded: None,
+            words: Mirror::new(device, wgpu::BufferUsages::UNIFORM),
+            bound: None,
         }
     }
 
@@ -146,22 +149,21 @@ impl Uniforms {
         offset
     }
 
-    pub fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) -> &wgpu::BindGroup {
+    /// Also answers how many bytes it sent.
+    pub fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) -> (&wgpu::BindGroup, usize) {
         // A source is bound with room for all marks, which reaches over the blocks after it and past the last.
-        let needed = (self.bytes.len() + SOURCE_BYTES) as u64;
-        self.uploaded.take_if(|(buffer, _)| buffer.size() < needed);
-        let (buffer, binding) = self.uploaded.get_or_insert_with(|| {
-            let buffer = crate::renderer::buffer(device, needed.next_power_of_two(), wgpu::BufferUsages::UNIFORM);
+        self.bytes.resize(self.bytes.len() + SOURCE_BYTES, 0);
+        self.words.write(0, self.bytes.as_chunks().0);
+        let (sent, buffer) = (self.words.upload(device, queue), &self.words.buffer);
+        self.bound.take_if(|(bound, _)| bound != buffer);
+        let (_, binding) = self.bound.get_or_insert_with(|| {
             let entries = [(0, VIEW_BYTES), (1, size_of::<WearerBlock>()), (2, SOURCE_BYTES)].map(|(binding, size)| {
-                let range =
-                    wgpu::BufferBinding { buffer: &buffer, offset: 0, size: wgpu::BufferSize::new(size as u64) };
+                let range = wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(size as u64) };
                 wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(range) }
             });
             let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
-            let binding = device.create_bind_group(&descriptor);
-            (buffer, binding)
+            (buffer.clone(), device.create_bind_group(&descriptor))
         });
-        queue.write_buffer(buffer, 0, &self.bytes);
-        binding
+        (binding, sent)
     }
 }

@@ -1,8 +1,8 @@
 mod gallery;
 
-use pinwheel_draw::{DocumentView, DrawList};
+use pinwheel_draw::{DocumentView, DrawList, Item};
 use pinwheel_examples::Builder;
-use pinwheel_geometry::DVec2;
+use pinwheel_geometry::{DVec2, Rect, vec2};
 use pinwheel_model::types::{clip, particles, shader, sprite};
 use pinwheel_model::{AssetType, Edit, Id, ResolvedScene, Value};
 use pinwheel_render::{FrameStats, Image, Offscreen, View};
@@ -28,11 +28,14 @@ impl Easel {
             .unwrap();
     }
 
-    fn draw(&mut self) -> (Image, FrameStats) {
+    fn list(&self) -> DrawList {
         let project = &self.game.project;
         let scene = ResolvedScene::new(project, project.start_scene().unwrap());
-        let list = DrawList::of(&DocumentView { project, scene: &scene, background: 0x404040 });
-        self.offscreen.draw(&list, VIEW).unwrap()
+        DrawList::of(&DocumentView { project, scene: &scene, background: 0x404040 })
+    }
+
+    fn draw(&mut self) -> (Image, FrameStats) {
+        self.offscreen.draw(&self.list(), VIEW).unwrap()
     }
 
     fn run(&self, ticks: u32) -> DrawList {
@@ -257,7 +260,7 @@ fn a_source_of_100_000_is_one_draw_call_and_the_same_time_draws_the_same_particl
     easel.game.place(&spray, None, [0.0; 2]);
     easel.load();
     let [first, later, again] = [10, 11, 10].map(|ticks| easel.draw_after(ticks));
-    assert_eq!(first.1, FrameStats { draw_calls: 1, items_drawn: 1 });
+    assert_eq!((first.1.draw_calls, first.1.items_drawn), (1, 1));
     assert!(first.0 == again.0 && first.0 != later.0);
 
     let last = easel
@@ -300,16 +303,56 @@ fn particles_take_their_sources_transform_order_and_clip_and_a_trail_stays_behin
     }
 }
 
+/// Four vertices and six indices.
+const QUAD_BYTES: [usize; 2] = [4 * 56, 6 * 4];
+
 #[test]
-fn sprites_of_one_texture_are_one_draw_call_and_those_out_of_view_are_culled() {
+fn ten_thousand_sprites_of_one_texture_are_one_draw_call_and_only_what_is_in_view_and_changed_is_uploaded() {
     let mut easel = Easel::new();
     let picture = easel.texture(1, |_, _| 0xff0000ff);
     let dot = easel.game.asset(
         &sprite::TYPE,
         "Dot",
-        &[("texture", (&picture).into()), ("width", 1.into()), ("height", 1.into())],
+        &[("texture", (&picture).into()), ("width", 2.into()), ("height", 2.into())],
     );
-    (0..2000).for_each(|index| drop(easel.game.place(&dot, None, [f64::from(index % 2) * 1000.0, 0.0])));
+    (0..20_000).for_each(|index| drop(easel.game.place(&dot, None, [f64::from(index % 2) * 1000.0, 0.0])));
     easel.load();
-    assert_eq!(easel.draw().1, FrameStats { draw_calls: 1, items_drawn: 1000 });
+    let mut list = easel.list();
+    let (image, first) = easel.offscreen.draw(&list, VIEW).unwrap();
+    assert_eq!((first.draw_calls, first.items_drawn, image.pixel(32, 32)), (1, 10_000, [255, 0, 0, 255]));
+    assert_eq!(first.bytes_uploaded / 10_000, QUAD_BYTES.iter().sum::<usize>());
+    let mut uploaded = |list: &DrawList, view| easel.offscreen.draw(list, view).unwrap().1.bytes_uploaded;
+    assert_eq!(uploaded(&list, VIEW), 0);
+
+    list.items[1].position.x += 1.0;
+    assert_eq!(uploaded(&list, VIEW), 0, "it is out of view");
+    [0, 10_000].into_iter().for_each(|index| list.items[index].position.x += 10.0);
+    assert_eq!(uploaded(&list, VIEW), 2 * QUAD_BYTES[0]);
+    let scrolled = View { centre: DVec2::X, ..VIEW };
+    assert_eq!(uploaded(&list, scrolled), 4, "the view's x");
+    list.items.remove(2);
+    assert_eq!(uploaded(&list, scrolled), 9998 * QUAD_BYTES[1], "the order of those in front of it");
+}
+
+#[test]
+fn a_frame_is_the_same_whatever_was_drawn_before_it() {
+    let mut used = Offscreen::new().unwrap();
+    let mut random = 1_u32;
+    let mut below = |bound: u32| {
+        random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (random >> 8) % bound
+    };
+    let window = [vec2(-20.0, 0.0), vec2(0.0, -20.0), vec2(20.0, 0.0), vec2(0.0, 20.0)];
+    // The crowd leaves so many slots idle that they are all handed out anew.
+    for count in [50, 50, 5, 200, 20_000, 30, 30, 60] {
+        let item = |_| {
+            let rect = Rect::new([0; 2].map(|_| f64::from(below(64)) - 36.0).into(), DVec2::splat(8.0));
+            let plain = Item::covering(rect, below(1 << 24), 1.0, Default::default());
+            Item { id: below(count), clip: (below(4) == 0).then(|| window.into()), ..plain }
+        };
+        let list = DrawList { items: (0..count).map(item).collect(), ..DrawList::default() };
+        let [after_others, alone] =
+            [&mut used, &mut Offscreen::new().unwrap()].map(|it| it.draw(&list, VIEW).unwrap().0);
+        assert!(after_others == alone, "with {count} items");
+    }
 }
