@@ -5,7 +5,7 @@ use crate::input::{Drag, Feedback};
 use crate::outbox::Outbox;
 use crate::popup::Popup;
 use crate::run::{GameScale, Run};
-use crate::scene::Stage;
+use crate::scene::Stages;
 use crate::tabs::Tab;
 use crate::viewport::Viewport;
 use pinwheel_geometry::DVec2;
@@ -26,8 +26,7 @@ pub struct Editor {
     /// Ids of one sort: one asset, or objects, or nodes, or frames, or rows, or keys.
     pub(crate) selection: BTreeSet<Id>,
     pub(crate) selection_anchor: Option<Id>,
-    /// With the content version that it was made for.
-    pub(crate) distinct_selection: RefCell<(u64, Rc<[Id]>)>,
+    pub(crate) surveys: RefCell<crate::inspector::Surveys>,
     pub(crate) unfolding: crate::inspector::Unfolding,
     /// What the name being typed in the inspector will do.
     pub(crate) typed_name: Option<pinwheel_model::Result<pinwheel_model::Edit>>,
@@ -37,8 +36,8 @@ pub struct Editor {
     pub(crate) active_scene: Option<Id>,
     pub(crate) viewports: BTreeMap<Id, Viewport>,
     pub(crate) stage_size: DVec2,
-    pub(crate) stages: RefCell<BTreeMap<Id, Rc<Stage>>>,
-    pub(crate) folded_objects: BTreeSet<Id>,
+    pub(crate) stages: RefCell<Stages>,
+    pub(crate) folded_objects: crate::hierarchy::Folds,
     pub(crate) folded_types: BTreeSet<&'static str>,
     pub(crate) graphs: crate::graph::Graphs,
     pub(crate) rules: crate::rules::RuleTools,
@@ -140,7 +139,7 @@ impl Editor {
             selection_version: 0,
             selection: BTreeSet::new(),
             selection_anchor: None,
-            distinct_selection: RefCell::default(),
+            surveys: RefCell::default(),
             unfolding: Default::default(),
             typed_name: None,
             tab: Tab::Scene,
@@ -148,7 +147,7 @@ impl Editor {
             viewports: BTreeMap::new(),
             stage_size: DVec2::ZERO,
             stages: RefCell::default(),
-            folded_objects: BTreeSet::new(),
+            folded_objects: Default::default(),
             folded_types: BTreeSet::new(),
             graphs: Default::default(),
             rules: Default::default(),

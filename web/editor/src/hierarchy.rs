@@ -4,6 +4,7 @@ use crate::icons::{self, Icon};
 use crate::input::Gesture;
 use crate::{Editor, Effect, Over, Pointer, console, words};
 use pinwheel_model::{Edit, Id, Result};
+use std::collections::BTreeSet;
 
 const MAX_UNFOLDED_ROWS: usize = 60;
 
@@ -28,7 +29,29 @@ pub enum RowDrop {
     TopLevel,
 }
 
+/// The objects whose children are not listed.
+#[derive(Default)]
+pub(crate) struct Folds {
+    ids: BTreeSet<Id>,
+    version: u64,
+}
+
+impl Folds {
+    fn contains(&self, id: &Id) -> bool {
+        self.ids.contains(id)
+    }
+
+    fn set(&mut self, id: &Id, is_folded: bool) {
+        self.version += u64::from(if is_folded { self.ids.insert(id.clone()) } else { self.ids.remove(id) });
+    }
+}
+
 impl Editor {
+    /// Changes whenever [`Editor::object_rows`] may have, and takes no time to tell.
+    pub fn object_rows_version(&self) -> (Option<Id>, u64) {
+        (self.holder().map(|holder| holder.id.clone()), self.stages.borrow().tree_version + self.folded_objects.version)
+    }
+
     pub fn object_rows(&self) -> Vec<Id> {
         let (stage, mut rows, mut index) = (self.stage(), Vec::new(), 0);
         while let Some(object) = stage.scene.objects.get(index) {
@@ -59,14 +82,12 @@ impl Editor {
         let stage = self.stage();
         if stage.scene.objects.len() > MAX_UNFOLDED_ROWS {
             let parents = stage.scene.objects.iter().filter_map(|object| object.parent);
-            self.folded_objects.extend(parents.map(|parent| stage.scene.objects[parent].id.clone()));
+            parents.for_each(|parent| self.folded_objects.set(&stage.scene.objects[parent].id, true));
         }
     }
 
     pub fn toggle_fold(&mut self, id: &Id) {
-        if !self.folded_objects.remove(id) {
-            self.folded_objects.insert(id.clone());
-        }
+        self.folded_objects.set(id, !self.folded_objects.contains(id));
     }
 
     /// Selects objects, and unfolds and scrolls the hierarchy to the first.
@@ -76,7 +97,7 @@ impl Editor {
         for above in
             std::iter::successors(first.and_then(|object| object.parent), |&index| stage.scene.objects[index].parent)
         {
-            self.folded_objects.remove(&stage.scene.objects[above].id);
+            self.folded_objects.set(&stage.scene.objects[above].id, false);
         }
         self.effects
             .extend(self.object_rows().iter().position(|row| Some(row) == ids.first()).map(Effect::RevealObject));
@@ -104,8 +125,10 @@ impl Editor {
             _ if self.is_game_listening() => return false,
             ("ArrowDown", _) => rows.get(at.map_or(0, |at| at + 1)),
             ("ArrowUp", _) => rows.get(at.map_or(0, |at| at.saturating_sub(1))),
-            ("ArrowLeft", Some(at)) => return self.folded_objects.insert(rows[at].clone()) | true,
-            ("ArrowRight", Some(at)) => return self.folded_objects.remove(&rows[at]) | true,
+            ("ArrowLeft" | "ArrowRight", Some(at)) => {
+                self.folded_objects.set(&rows[at], key == "ArrowLeft");
+                None
+            }
             _ => return false,
         };
         next.into_iter().for_each(|next| self.select_and_reveal(vec![next.clone()]));

@@ -145,7 +145,8 @@ impl Editor {
         let inverse = self.project.apply(edit, &NODES)?;
         self.document_version += 1;
         self.note_graph_changes(&inverse);
-        self.stages.get_mut().clear();
+        self.surveys.get_mut().note(&inverse);
+        self.stages.get_mut().note(&self.project, &inverse);
         Ok(inverse)
     }
 

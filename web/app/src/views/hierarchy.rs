@@ -5,8 +5,9 @@ use pinwheel_model::Id;
 
 pub fn panel(ui: Ui) -> View {
     let drop = ui.select_live(|editor| editor.feedback.row_drop.clone().filter(|_| !editor.feedback.is_refused));
+    let version = ui.select(Editor::object_rows_version);
     let list = virtual_list(
-        ui.select(Editor::object_rows),
+        part(version, move |_| ui.read(Editor::object_rows)),
         move |id| row(ui, id, drop),
         "Drag an asset into the view to place it.",
     )

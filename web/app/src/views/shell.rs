@@ -1,5 +1,6 @@
 use super::prelude::*;
 use super::{assets, console, dialogs, graph_preview, hierarchy, inspector, popup, stage, toolbar};
+use pinwheel_editor::tabs::StageKind;
 use std::{cell::Cell, rc::Rc};
 
 /// A divider sets one CSS variable: the size of the panel on one side of it.
@@ -27,16 +28,22 @@ pub fn shell(ui: Ui) -> View {
     let name = ui.select(|editor| editor.project().name().to_owned());
     create_effect(move || document().set_title(&format!("{name} · Pinwheel")));
     let left = div().class("column left").children((assets::panel(ui), divider(ASSETS), hierarchy::panel(ui)));
+    let stage_row = div()
+        .class("stage-row")
+        .bool_attr("data-game", ui.select(|editor| editor.stage_kind() == StageKind::Game))
+        .bool_attr("data-time-bar", ui.select_live(|editor| editor.time_bar().is_some()));
     let centre = tags::main().class("column centre").children((
         stage::tabs(ui),
-        div().class("stage-row").children((stage::stage(ui), graph_preview::pane(ui))),
+        stage_row.children((stage::stage(ui), graph_preview::pane(ui))),
         super::time_bar::time_bar(ui),
         divider(CONSOLE),
         console::panel(ui),
     ));
     let (has_dialog, is_panning) =
         (ui.select(|editor| editor.dialog.is_some()), ui.select_live(|editor| editor.feedback.is_panning));
-    let shell = div().class("shell").bool_attr("inert", has_dialog).bool_attr("data-panning", is_panning).children((
+    let is_slicing = ui.select(|editor| matches!(editor.dialog, Some(Dialog::Slice(_))));
+    let shell = div().class("shell").bool_attr("inert", has_dialog).bool_attr("data-slicing", is_slicing);
+    let shell = shell.bool_attr("data-panning", is_panning).children((
         toolbar::toolbar(ui),
         toolbar::outage_banner(ui),
         toolbar::offer_banner(ui),

@@ -18,11 +18,15 @@ pub fn tabs(ui: Ui) -> View {
         wasm_bindgen_futures::spawn_local(async { reveal_shown_tab() });
     });
     let scroll_sideways = |event: WheelEvent| {
-        dom::find(".tabs")
+        dom::find(".document-tabs")
             .inspect(|tabs| tabs.set_scroll_left(tabs.scroll_left() + dom::wheel_pixels(&event).y as i32));
     };
-    let list = div().class("tabs").attr("role", "tablist").on(on::wheel, scroll_sideways);
-    let list = list.children(each(ui.select(Editor::tabs), move |key| tab(ui, key)));
+    let documents = ui.select(|editor| editor.tabs().into_iter().filter(|it| matches!(it, Tab::Document(_))).collect());
+    let list = div().class("tabs").attr("role", "tablist").on(on::wheel, scroll_sideways).children((
+        tab(ui, Tab::Scene),
+        tab(ui, Tab::Game),
+        div().class("document-tabs").children(each(documents, move |key| tab(ui, key))),
+    ));
     div()
         .class("tab-row")
         .children((
@@ -33,7 +37,10 @@ pub fn tabs(ui: Ui) -> View {
 }
 
 fn reveal_shown_tab() {
-    let Some((list, tab)) = dom::find(".tabs").zip(dom::find(".tab:has([aria-selected=true])")) else { return };
+    let Some((list, tab)) = dom::find(".document-tabs").zip(dom::find(".document-tabs .tab:has([aria-selected=true])"))
+    else {
+        return;
+    };
     let (room, tab) = (dom::bounds(&list), dom::bounds(&tab));
     list.set_scroll_left(
         list.scroll_left() + (tab.max.x - room.max.x).max(0.0).min(tab.min.x - room.min.x).ceil() as i32,

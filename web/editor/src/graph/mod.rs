@@ -2,7 +2,6 @@
 
 mod board;
 mod breakpoints;
-mod card;
 mod collapse;
 mod copying;
 mod hit;
@@ -11,6 +10,7 @@ mod live;
 mod menus;
 mod moving;
 mod navigation;
+mod node_icons;
 mod palette;
 mod picture;
 mod problems;
@@ -20,10 +20,10 @@ mod wiring;
 
 pub use board::Placed;
 pub use breakpoints::Seen;
-pub use card::icon_of;
 pub(crate) use copying::CopiedNodes;
 pub use link::{Curve, Link};
 pub use live::LiveGraph;
+pub use node_icons::icon_of;
 pub use palette::NewNode;
 pub use picture::{GraphPicture, LinkMarks, Look, NodeMarks, Presence};
 pub use pinwheel_diagram::{BODY_PADDING, Card, Chip, Form, GRID, HEADER_HEIGHT, Pin, ROW_HEIGHT};

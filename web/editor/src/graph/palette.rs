@@ -1,6 +1,6 @@
 //! Adding nodes: from the palette, and by dropping an asset on the graph.
 
-use super::card::icon_of;
+use super::node_icons::icon_of;
 use super::{Card, GraphCommand, PortSide};
 use crate::command::require;
 use crate::popup::MenuItem;

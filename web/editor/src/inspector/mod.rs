@@ -4,7 +4,6 @@ mod actions;
 mod collections;
 mod declarations;
 mod deviation;
-mod distinct;
 mod editing;
 mod field;
 mod keys;
@@ -13,12 +12,14 @@ mod nodes;
 mod parameters;
 mod pickers;
 mod row;
+mod survey;
 mod tools;
 
 pub(crate) use collections::Unfolding;
 pub use declarations::Flag;
 pub use field::{Field, Step};
 pub use row::{Look, Row, RowState};
+pub(crate) use survey::Surveys;
 pub use tools::Tool;
 
 use crate::icons::{self, Icon};
@@ -26,6 +27,7 @@ use crate::{Editor, words};
 use pinwheel_geometry::Figure;
 use pinwheel_model::types::{character, collider, frame, placeable, settings, structure, variables};
 use pinwheel_model::{Asset, Edit, Id, Kind, Place, Property, Value, ValueKind};
+use survey::Survey;
 
 const NAME: Property = Property::new("name", "Name", Kind::line(""), "What it is called in lists and pointers.");
 const AXES: [Property; 3] = [
@@ -207,18 +209,16 @@ impl Editor {
     }
 
     pub fn row_state(&self, subject: Subject, row: &Row) -> RowState {
-        let distinct = if subject == Subject::Selection { self.distinct_selection() } else { Default::default() };
-        let value = self.common_value(subject, &row.field);
-        let ids = || distinct.iter().filter(|_| !row.is_read_only);
-        let first = distinct.first().zip(value.as_ref());
+        let Survey { value, deviates, can_apply, offers_picture_size } = self.survey(subject, row);
+        let first = self.selection.first().filter(|_| subject == Subject::Selection);
         RowState {
             text: value.as_ref().map(|value| self.describe(row, value)).unwrap_or_default(),
-            deviates: ids().any(|id| !self.resets(id, &row.field).is_empty()),
-            can_apply: value.is_some() && ids().any(|id| !self.applies(id, &row.field).is_empty()),
-            offers_picture_size: ids().any(|id| self.picture_size_edit(id, &row.field).is_some()),
-            is_folded: (distinct.first().filter(|_| row.look == Look::Collection))
+            deviates,
+            can_apply,
+            offers_picture_size,
+            is_folded: (first.filter(|_| row.look == Look::Collection))
                 .is_some_and(|id| self.is_folded(id, &row.field, value.as_ref().unwrap_or(&Value::Null))),
-            problem: first.and_then(|(id, value)| self.problem(id, row, value)),
+            problem: first.zip(value.as_ref()).and_then(|(id, value)| self.problem(id, row, value)),
             value,
         }
     }

@@ -2,55 +2,22 @@
 
 mod objects;
 mod physics;
+mod stage;
 mod symbols;
 mod tools;
 mod view;
 
+pub(crate) use stage::{Stage, Stages};
+
 use crate::Editor;
-use pinwheel_draw::{Body, DocumentView, DrawList, Item};
+use pinwheel_draw::Body;
 use pinwheel_geometry::{DVec2, Rect};
 use pinwheel_model::types::{container, scene};
-use pinwheel_model::{Asset, Code, Error, Id, Project, ResolvedObject, ResolvedScene, Result};
+use pinwheel_model::{Asset, Code, Error, Id, ResolvedObject, Result};
 use pinwheel_text::TextBlock;
-use std::collections::{BTreeSet, HashMap};
-use std::{rc::Rc, sync::Arc};
+use std::{collections::BTreeSet, rc::Rc};
 
 pub type CheckedTexts = BTreeSet<TextBlock>;
-
-/// A holder, resolved and drawn. It lasts until the next edit.
-pub(crate) struct Stage {
-    pub scene: ResolvedScene,
-    pub list: Arc<DrawList>,
-    indices: HashMap<Id, usize>,
-    /// For each object but a particle source, its place in the draw list.
-    items: Vec<Option<usize>>,
-}
-
-impl Stage {
-    pub fn new(project: &Project, scene: ResolvedScene, background: u32) -> Self {
-        let list = DrawList::of(&DocumentView { project, scene: &scene, background });
-        let indices = scene.objects.iter().enumerate().map(|(index, object)| (object.id.clone(), index)).collect();
-        let mut items = vec![None; scene.objects.len()];
-        list.items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| item.emission.is_none())
-            .for_each(|(place, item)| items[item.id as usize] = Some(place));
-        Self { scene, list: Arc::new(list), indices, items }
-    }
-
-    pub fn index_of(&self, id: &Id) -> Option<usize> {
-        self.indices.get(id).copied()
-    }
-
-    pub fn get(&self, id: &Id) -> Option<&ResolvedObject> {
-        Some(&self.scene.objects[self.index_of(id)?])
-    }
-
-    pub fn item(&self, index: usize) -> Option<&Item> {
-        Some(&self.list.items[self.items[index]?])
-    }
-}
 
 impl Editor {
     pub(crate) fn stage(&self) -> Rc<Stage> {
@@ -58,13 +25,10 @@ impl Editor {
     }
 
     pub(crate) fn stage_of(&self, holder: Option<&Asset>) -> Rc<Stage> {
-        let background = DrawList::background_of(holder.filter(|holder| holder.is(&scene::TYPE)));
-        let Some(holder) = holder else {
-            return Rc::new(Stage::new(&self.project, ResolvedScene::default(), background));
-        };
-        let mut stages = self.stages.borrow_mut();
-        let build = || Rc::new(Stage::new(&self.project, ResolvedScene::new(&self.project, holder), background));
-        stages.entry(holder.id.clone()).or_insert_with(build).clone()
+        match holder {
+            Some(holder) => self.stages.borrow_mut().get(&self.project, holder),
+            None => Stage::new(&self.project, None).into(),
+        }
     }
 
     pub(crate) fn require_holder(&self) -> Result<&Asset> {

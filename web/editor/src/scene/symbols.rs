@@ -15,7 +15,7 @@ const MAX_SYMBOLS: usize = 300;
 const MAX_NAMED: usize = 16;
 const BARE_SIZE: f64 = 16.0;
 
-fn is_symbol(asset_type: &AssetType) -> bool {
+pub(super) fn is_symbol(asset_type: &AssetType) -> bool {
     asset_type.is(&particles::TYPE) || asset_type.schema.find("opacity").is_none()
 }
 
@@ -29,7 +29,7 @@ impl Editor {
     /// keep an icon, and the rest give way.
     pub(super) fn symbols(&self) -> Vec<Symbol> {
         let (stage, viewport) = (self.stage(), self.viewport());
-        let all = || stage.scene.objects.iter().filter(|object| object.active && is_symbol(object.asset_type));
+        let all = || stage.symbolic.iter().map(|&index| &stage.scene.objects[index]).filter(|object| object.active);
         let is_crowded = all().nth(MAX_NAMED).is_some();
         let sole = self.selection.first().filter(|_| self.selection.len() == 1).and_then(|id| stage.index_of(id));
         let family = sole.map(|index| match &stage.scene.objects[index] {

@@ -66,14 +66,15 @@ impl Editor {
                 overlay.line([symbol.rect.min + SYMBOL_HEIGHT / 2.0, viewport.to_screen(parent)], Pen::Link)
             });
         }
-        let mut crowd = Vec::new();
+        let (mut crowd, mut is_selected) = (Vec::new(), vec![false; stage.scene.objects.len()]);
+        self.selection.iter().filter_map(|id| stage.index_of(id)).for_each(|index| is_selected[index] = true);
         self.draw_squares(&mut overlay);
         self.sketch_physics(&mut overlay);
         for (index, object) in stage.scene.objects.iter().enumerate().filter(|(_, object)| !is_sketched(object)) {
             let outline =
                 object.asset_type.shape.filter(|_| object.active).and_then(|shape| (shape.outline)(&object.values));
             let outline = outline.map(|outline| Pen::Outline { color: outline.color, dashed: outline.dashed });
-            let Some(pen) = self.selection.contains(&object.id).then_some(Pen::Selected).or(outline) else { continue };
+            let Some(pen) = is_selected[index].then_some(Pen::Selected).or(outline) else { continue };
             let content = || {
                 stage
                     .scene

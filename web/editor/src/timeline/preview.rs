@@ -10,7 +10,7 @@ use pinwheel_catalog::NODES;
 use pinwheel_draw::DrawList;
 use pinwheel_geometry::{DVec2, Pose, Rect};
 use pinwheel_model::types::scene;
-use pinwheel_model::{Edit, Id, NewKey, NewObject, Project, ResolvedScene, Value};
+use pinwheel_model::{Edit, Id, NewKey, NewObject, Project, Value};
 use std::rc::Rc;
 
 /// The poses that Fit looks at, beside the first.
@@ -70,8 +70,7 @@ impl Editor {
             if preview.copy.apply(&Edit::batch(edits.clone()), &NODES).is_err() {
                 edits.iter().for_each(|edit| drop(preview.copy.apply(edit, &NODES)));
             }
-            let (copy, scene) = (&preview.copy, preview.copy.asset(&preview.scene)?);
-            let stage = Stage::new(copy, ResolvedScene::new(copy, scene), DrawList::background_of(Some(scene)));
+            let stage = Stage::new(&preview.copy, Some(preview.copy.asset(&preview.scene)?));
             preview.posed = Some((frame, stage.into()));
         }
         Some(read(preview, &preview.posed.as_ref()?.1))

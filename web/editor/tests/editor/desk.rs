@@ -61,6 +61,8 @@ impl Desk {
         for (command, expected) in [(Command::Undo, &before), (Command::Redo, &after)] {
             self.run_command(command);
             assert_eq!(content_of(self.project()), *expected);
+            // Listing checks the scene view against a fresh one.
+            self.object_rows();
             self.save();
             assert_eq!(content_of(&self.stored), *expected);
         }

@@ -5,6 +5,7 @@ mod clipboard;
 mod curves;
 mod desk;
 mod find;
+mod following;
 mod frames;
 mod gizmo;
 mod graph_collapse;

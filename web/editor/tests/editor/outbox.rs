@@ -1,6 +1,7 @@
 use crate::desk::*;
 use pinwheel_editor::outbox::{Outbox, SaveStatus};
 use pinwheel_editor::{Command, Dialog};
+use pinwheel_model::types::sprite;
 use pinwheel_model::{Code, Error};
 
 fn moved_box() -> Desk {
@@ -85,4 +86,18 @@ fn a_later_page_shows_and_sends_what_an_earlier_one_left() {
     assert_eq!((later.places("Box"), later.next_batch()), (vec![[100.0, 1.0]], in_flight));
     later.save();
     assert_eq!(content_of(&later.stored), content_of(earlier.project()));
+}
+
+#[test]
+fn saving_a_drag_takes_as_few_bytes_among_ten_thousand_objects_as_among_none() {
+    let bytes_sent = |others: u32| {
+        let mut game = boxes(&[("Box", [0.0, 0.0])]);
+        let dot = game.asset(&sprite::TYPE, "Dot", &[]);
+        (0..others).for_each(|_| drop(game.place(&dot, None, [200.0, 200.0])));
+        let mut desk = Desk::new(game);
+        desk.drag([0.0, 0.0], [-100.0, 0.0]);
+        serde_json::to_vec(&desk.next_batch().unwrap()).unwrap().len()
+    };
+    let [alone, in_a_crowd] = [0, 10_000].map(bytes_sent);
+    assert!(alone == in_a_crowd && alone < 160, "{alone} and {in_a_crowd} bytes");
 }

@@ -98,12 +98,14 @@ fn the_store_keeps_up_every_view_can_be_drawn_and_undo_leads_back() {
         let mut desk = Desk::new(game);
         let (original, mut dice) = (content_of(desk.project()), Dice(seed));
         for step in 0..150 {
+            let listed = (desk.object_rows_version(), desk.object_rows());
             act(&mut desk, &mut dice);
             desk.save();
             let context = format!("seed {seed}, step {step}");
             assert_eq!(content_of(&desk.stored), content_of(desk.project()), "{context}");
             assert!(desk.selection().iter().all(|id| desk.project().place(id).is_some()), "{context}");
             assert!(desk.viewport().centre.is_finite() && desk.picture(1.0).items.len() < 5000, "{context}");
+            assert!(desk.object_rows_version() != listed.0 || desk.object_rows() == listed.1, "{context}");
             assert!(desk.console.lines.is_empty(), "{context}: {:?}", desk.console.lines);
         }
         assert_undo_leads_back(desk, &original, seed);
@@ -136,6 +138,8 @@ fn whatever_the_inspector_does_to_variables_is_saved_whole_and_undone() {
             use_inspector(&mut desk, &mut dice);
             use_menus(&mut desk, &mut dice);
             desk.save();
+            // Drawing checks the scene view against a fresh one.
+            desk.picture(1.0);
         }
         let loaded = pinwheel_catalog::load(desk.stored.to_json().as_bytes()).unwrap();
         assert_eq!((loaded.repairs, content_of(&loaded.project)), (vec![], content_of(desk.project())), "seed {seed}");
