@@ -1,11 +1,15 @@
-//! Embeds the front end: writes `front_end.rs`, a list of gzipped files, into `OUT_DIR`.
+//! Embeds the front end: writes `front_end.rs`, a list of compressed files, into `OUT_DIR`.
 
+use brotli::enc::BrotliEncoderParams;
 use flate2::{Compression, write::GzEncoder};
 use pinwheel_toolchain::{Result, WASM_FILE, compile_front_end, debug_front_end_dir};
 use std::hash::Hasher;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+/// A debug build leaves larger files to gzip, as Brotli would take it minutes.
+const MAX_DEBUG_BROTLI_BYTES: usize = 4096;
 
 fn main() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
@@ -68,11 +72,26 @@ fn embed(name: &str, path: &Path, out_dir: &Path, release: bool) -> Result<Strin
     hasher.write(&bytes);
     let hash = hasher.finish();
 
+    let include = |extension: &str, packed: Vec<u8>| -> Result<String> {
+        let file = out_dir.join(format!("{}.{extension}", name.replace('/', "%")));
+        fs::write(&file, packed)?;
+        Ok(format!("include_bytes!({file:?})"))
+    };
     let mut encoder = GzEncoder::new(Vec::new(), if release { Compression::best() } else { Compression::fast() });
     encoder.write_all(&bytes)?;
-    let packed = out_dir.join(format!("{}.gz", name.replace('/', "%")));
-    fs::write(&packed, encoder.finish()?)?;
-    Ok(format!("StaticFile {{ name: {name:?}, hash: {hash:#x}, gzip: include_bytes!({packed:?}) }},\n"))
+    let gzip = include("gz", encoder.finish()?)?;
+    let brotli = match release || bytes.len() <= MAX_DEBUG_BROTLI_BYTES {
+        true => format!("Some({})", include("br", brotli_of(&bytes, release)?)?),
+        false => "None".to_owned(),
+    };
+    Ok(format!("StaticFile {{ name: {name:?}, hash: {hash:#x}, gzip: {gzip}, brotli: {brotli} }},\n"))
+}
+
+fn brotli_of(mut bytes: &[u8], release: bool) -> Result<Vec<u8>> {
+    let (quality, lgwin) = if release { (11, 24) } else { (1, 16) };
+    let (parameters, mut packed) = (BrotliEncoderParams { quality, lgwin, ..Default::default() }, Vec::new());
+    brotli::BrotliCompress(&mut bytes, &mut packed, &parameters)?;
+    Ok(packed)
 }
 
 fn files_in(dir: &Path) -> Result<Vec<PathBuf>> {

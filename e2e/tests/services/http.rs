@@ -147,7 +147,7 @@ async fn the_front_end_is_compressed_and_revalidated() {
     let studio = Studio::serve().await;
     assert_eq!(get(&studio, "/").await.headers()["content-type"], "text/html; charset=utf-8");
     let request = || studio.http.get(format!("{}/pinwheel_web_bg.wasm", studio.url));
-    let packed = request().header("accept-encoding", "br, gzip").send().await.unwrap();
+    let packed = request().header("accept-encoding", "gzip").send().await.unwrap();
     assert_eq!(packed.status(), 200, "the executable has no front end; build it with `cargo xtask build`");
     let headers = packed.headers().clone();
     assert_eq!(["content-type", "content-encoding"].map(|name| &headers[name]), ["application/wasm", "gzip"]);
@@ -156,4 +156,8 @@ async fn the_front_end_is_compressed_and_revalidated() {
     flate2::read::GzDecoder::new(&*packed.bytes().await.unwrap()).read_to_end(&mut unpacked).unwrap();
     assert!(unpacked.starts_with(b"\0asm") && request().send().await.unwrap().bytes().await.unwrap() == unpacked);
     assert_eq!(request().header("if-none-match", &headers["etag"]).send().await.unwrap().status(), 304);
+    assert_eq!(headers["x-decoded-length"], unpacked.len().to_string());
+
+    let page = studio.http.get(&studio.url).header("accept-encoding", "gzip, br").send().await.unwrap();
+    assert_eq!(page.headers()["content-encoding"], "br");
 }

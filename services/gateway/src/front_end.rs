@@ -1,4 +1,4 @@
-//! The editor's files, which the executable holds gzipped.
+//! The editor's files, which the executable holds compressed.
 
 use crate::State;
 use crate::reply::{Reply, header};
@@ -20,6 +20,15 @@ pub struct StaticFile {
     /// Of its content.
     pub hash: u64,
     pub gzip: &'static [u8],
+    /// Smaller, but browsers ask for it only over HTTPS and on loopback.
+    pub brotli: Option<&'static [u8]>,
+}
+
+impl StaticFile {
+    /// The trailer of gzip holds it.
+    fn decoded_length(&self) -> u32 {
+        self.gzip.last_chunk().map_or(0, |trailer| u32::from_le_bytes(*trailer))
+    }
 }
 
 pub async fn serve(state: State, request: HttpRequest) -> Reply {
@@ -40,12 +49,17 @@ pub async fn serve(state: State, request: HttpRequest) -> Reply {
     let mut response = HttpResponse::Ok();
     response.insert_header((CACHE_CONTROL, "no-cache")).insert_header((VARY, "accept-encoding"));
     response.insert_header((ETAG, format!("W/{tag}")));
+    // A page sees only decoded bytes, which `Content-Length` does not count. The progress bar goes by this.
+    response.insert_header(("x-decoded-length", file.decoded_length()));
     if header(&request, IF_NONE_MATCH).is_some_and(|known| known.contains(&tag)) {
         return Ok(response.status(StatusCode::NOT_MODIFIED).finish());
     }
     response.content_type(media_type(name));
-    if header(&request, ACCEPT_ENCODING).is_some_and(accepts_gzip) {
-        return Ok(response.insert_header((CONTENT_ENCODING, "gzip")).body(file.gzip));
+    let accepted = header(&request, ACCEPT_ENCODING).unwrap_or_default();
+    for (encoding, packed) in [("br", file.brotli), ("gzip", Some(file.gzip))] {
+        if let Some(packed) = packed.filter(|_| accepts(accepted, encoding)) {
+            return Ok(response.insert_header((CONTENT_ENCODING, encoding)).body(packed));
+        }
     }
     let plain = blocking(|| {
         let mut plain = Vec::new();
@@ -55,10 +69,10 @@ pub async fn serve(state: State, request: HttpRequest) -> Reply {
     Ok(response.body(plain.await?))
 }
 
-fn accepts_gzip(accepted: &str) -> bool {
+fn accepts(accepted: &str, encoding: &str) -> bool {
     accepted.split(',').any(|item| {
         let (name, weight) = item.split_once(";").unwrap_or((item, "q=1"));
-        name.trim() == "gzip" && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+        name.trim() == encoding && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
     })
 }
 
@@ -77,6 +91,7 @@ fn media_type(name: &str) -> &'static str {
 
 #[test]
 fn gzip_is_sent_only_to_clients_that_take_it() {
+    let accepts_gzip = |accepted| accepts(accepted, "gzip");
     assert!(["gzip", "br, gzip, zstd", "gzip;q=0.5"].into_iter().all(accepts_gzip));
     assert!(!["", "identity", "br", "gzip;q=0", "gzip; q=0.0, br"].into_iter().any(accepts_gzip));
 }

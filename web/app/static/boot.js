@@ -17,8 +17,17 @@ function failIfPanic(error) {
 addEventListener("error", (event) => failIfPanic(event.error));
 addEventListener("unhandledrejection", (event) => failIfPanic(event.reason));
 
+// Counts a copy, so that the browser still compiles while it downloads, and may reuse what it compiled last time.
+async function showProgress(response) {
+  const bar = splash.querySelector("progress");
+  const reader = response.body.getReader();
+  bar.max = Number(response.headers.get("x-decoded-length"));
+  for (let chunk; (chunk = (await reader.read()).value); ) bar.value += chunk.length;
+}
+
 try {
-  await init();
+  const response = await fetch("/pinwheel_web_bg.wasm");
+  await Promise.all([showProgress(response.clone()), init({ module_or_path: response })]);
   splash.hidden = true;
   start();
 } catch (error) {
