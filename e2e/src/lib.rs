@@ -1,7 +1,8 @@
-//! Starts the real product for tests: one process, `pinwheel serve`, or the Compose stack.
+//! Starts the real product for tests and benchmarks: one process, `pinwheel serve`, or the Compose stack.
 
 mod compose;
 pub mod docker;
+pub mod driver;
 mod process;
 mod studio;
 

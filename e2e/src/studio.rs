@@ -2,6 +2,7 @@ use crate::compose::Compose;
 use crate::process::{Process, is_running, send};
 use crate::{docker, pinwheel, wait_for, wait_until};
 use nix::sys::signal::Signal;
+use pinwheel_examples::Example;
 use pinwheel_kit::{Service, access::Token, client, client::Channel};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -97,6 +98,17 @@ impl Studio {
 
     pub async fn projects(&self) -> client::Projects {
         client::projects(self.channel("projects"))
+    }
+
+    /// Uploads a project with its files, and answers its id.
+    pub async fn store(&self, example: &Example) -> String {
+        for (kind, name, bytes) in &example.files {
+            let url = format!("{}/api/files/{}?name={name}", self.url, kind.as_str());
+            self.http.post(url).body(bytes.clone()).send().await.unwrap().error_for_status().unwrap();
+        }
+        let created = self.http.post(format!("{}/api/projects", self.url)).json(&example.project).send().await.unwrap();
+        let stored: Value = created.error_for_status().unwrap().json().await.unwrap();
+        stored["id"].as_str().unwrap().to_owned()
     }
 
     /// Kills one of the five processes and keeps it down until `bring_back`.

@@ -20,6 +20,9 @@ Usage: cargo xtask COMMAND
   bench [NAME]               Time the workloads in a release build, beside the peers if PINWHEEL_PEERS names their script
   conformance DIR            Check the files that DIR/files/expected.json describes";
 
+/// The workloads that drive a server, and so need a whole release.
+const SERVED_WORKLOADS: [&str; 5] = ["stream", "sessions", "latency", "editor", "start"];
+
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match dispatch(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
@@ -49,7 +52,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         }
         ["test"] => test::everything(&workspace),
         ["test", filter] => test::run_tests(&workspace, Some(filter)),
-        ["bench", name @ ..] => become_process(Command::new(workspace.build_bench()?).args(name)),
+        ["bench"] => run(&mut Command::new(workspace.build_bench()?)).and_then(|()| bench_served(&workspace, None)),
+        ["bench", name] if SERVED_WORKLOADS.contains(name) => bench_served(&workspace, Some(name)),
+        ["bench", name] => become_process(Command::new(workspace.build_bench()?).arg(name)),
         ["conformance", dir] => {
             let pinwheel = workspace.build_debug("pinwheel")?;
             become_process(Command::new(workspace.build_debug("conformance")?).arg(dir).env("PINWHEEL_BIN", pinwheel))
@@ -60,6 +65,12 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         }
         _ => Err(format!("unknown command\n\n{USAGE}").into()),
     }
+}
+
+fn bench_served(workspace: &Workspace, name: Option<&str>) -> Result<()> {
+    let pinwheel = workspace.build_with_front_end(true)?;
+    let mut driver = Command::new(workspace.build_debug("bench-served")?);
+    become_process(driver.args(name).env("PINWHEEL_BIN", pinwheel).env("PINWHEEL_CHROMIUM", system::ensure_chromium()?))
 }
 
 /// Where it can, replaces this process, so that signals and the exit status are the command's own.

@@ -66,6 +66,8 @@ async fn tabs_keep_their_view_and_close_and_dividers_drag() {
     for name in ["One", "Two"] {
         game.asset(&behavior::TYPE, name, &[]);
     }
+    let many = Vec::from_iter((0..8).map(|number| format!("Behavior {number}")));
+    many.iter().for_each(|name| drop(game.asset(&behavior::TYPE, name, &[])));
     let user = User::editing(game).await;
     user.double_click(&asset("One")).await;
     user.wheel(user.centre(".stage").await, 462.0).await;
@@ -77,6 +79,16 @@ async fn tabs_keep_their_view_and_close_and_dividers_drag() {
     user.expect_texts(".zoom", &["50 %"]).await;
     user.click("button|Close tab").await;
     user.expect_texts("[role=tab]", &["Scene", "Game"]).await;
+
+    for name in &many {
+        user.double_click(&asset(name)).await;
+    }
+    user.expect("all('.document-tabs')[0].scrollLeft > 0", true).await;
+    let is_uncovered = "(tab) => { const { right, y } = tab.getBoundingClientRect(); \
+        return tab.contains(document.elementFromPoint(right - 2, y + 8)) }";
+    let wanted = "['Scene', 'Game', 'Behavior 7'].flatMap((name) => all('[role=tab]|' + name))";
+    user.expect(&format!("{wanted}.map({is_uncovered})"), [true; 3]).await;
+    user.keep_screenshot("many-tabs").await;
 
     let dividers = [
         ("Width of the left column", ".assets", dvec2(40.0, 0.0), dvec2(40.0, 0.0)),

@@ -1,6 +1,6 @@
 //! Listening to the samples that a page renders.
 
-use crate::driver::Window;
+use crate::studio::User;
 use pinwheel_examples::Builder;
 use pinwheel_model::Id;
 use serde_json::json;
@@ -14,7 +14,7 @@ pub fn add_tone(game: &mut Builder, name: &str, hertz: f64, seconds: f64) -> Id 
     game.sound(name, RATE, &Vec::from_iter((0..(seconds * f64::from(RATE)) as u32).map(sample)))
 }
 
-impl Window {
+impl User {
     /// In this page, and in those that follow.
     pub async fn open_ears(&self) {
         let source = format!("{{ {} }}", include_str!("ears.js"));

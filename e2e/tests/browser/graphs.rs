@@ -252,60 +252,54 @@ async fn no_words_are_cut_off_on_any_node_and_a_struct_splits() {
     user.expect_texts(".outputs .name", &["struct"]).await;
 }
 
-/// Also prints what each gesture costs, beside the same in a small graph.
 #[tokio::test]
 async fn in_a_graph_of_a_thousand_nodes_a_drag_touches_only_the_node_and_its_wires() {
     let mut game = framed();
-    let graphs = [("Small", 7, 7), ("Big", 40, 25)];
-    for (name, columns, rows) in graphs {
-        let (mut graph, mut previous) = (game.graph(&behavior::TYPE, name), None);
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-            let node_type = match (row - rows / 2, column - columns / 2) {
-                (0, 0) => "min",
-                (1, 1) => "max",
-                _ => "add",
-            };
-            let id = graph.node(node_type, [f64::from(column * 216), f64::from(row * 144)], &[]);
-            previous.replace(id.clone()).filter(|_| column > 0).inspect(|left| graph.wire(left, "result", &id, "a"));
-        }
+    let (mut graph, mut previous) = (game.graph(&behavior::TYPE, "Big"), None);
+    for (row, column) in (0..25).flat_map(|row| (0..40).map(move |column| (row, column))) {
+        let node_type = match (row, column) {
+            (12, 20) => "min",
+            (13, 21) => "max",
+            _ => "add",
+        };
+        let id = graph.node(node_type, [f64::from(column * 216), f64::from(row * 144)], &[]);
+        previous.replace(id.clone()).filter(|_| column > 0).inspect(|left| graph.wire(left, "result", &id, "a"));
     }
     let user = User::editing(game).await;
-    let drag = async |what: String| {
+    let drag = async || {
         let from = user.centre(&node("Min")).await;
         user.pull("left", from, from + 5.0).await;
         user.eval(WATCH_CHANGES).await;
-        user.timed(&format!("{what}, 20 moves"), async {
-            for step in 0..20 {
-                user.hover(from + dvec2(f64::from(step), -6.0)).await;
-            }
-        })
-        .await;
+        for step in 0..5 {
+            user.hover(from + dvec2(f64::from(step), -6.0)).await;
+        }
         user.expect("changed.size", 3).await;
         user.press("Escape").await;
         user.let_go("left", from).await;
     };
-    for (name, columns, rows) in graphs {
-        user.timed(&format!("{name}: opening"), async {
-            user.double_click(&asset(name)).await;
-            user.expect_count(".node", columns as usize * rows as usize).await;
-        })
-        .await;
-        user.keep_screenshot(name).await;
-        drag(format!("{name}: dragging with all in view")).await;
+    user.double_click(&asset("Big")).await;
+    user.expect_count(".node", 1000).await;
+    user.keep_screenshot("far").await;
+    user.expect(HAS_RULES_ABOVE_THE_GRAPH, json!([])).await;
+    drag().await;
 
-        let zoom: f64 = user.eval("parseFloat(all('.zoom')[0].textContent) / 100").await.as_f64().unwrap();
-        user.wheel(user.centre(&node("Min")).await, (zoom / 0.9).ln() / 0.0015).await;
-        user.expect("all('.node').length < 60 && all('.pin').length > 0", true).await;
-        let shift = user.centre(".stage").await - user.centre(&node("Min")).await - dvec2(60.0, 60.0);
-        let spot: DVec2 = user.centre(".stage").await;
-        user.pull("middle", spot, spot + shift).await;
-        user.let_go("middle", spot + shift).await;
-        drag(format!("{name}: dragging close up")).await;
-        user.timed(&format!("{name}: connecting"), user.wire("Min", "result", "Max", "b")).await;
-        user.expect_count(&format!("{}[data-connected]", port("Max", "inputs", "b")), 1).await;
-        user.saved().await;
-    }
+    let zoom: f64 = user.eval("parseFloat(all('.zoom')[0].textContent) / 100").await.as_f64().unwrap();
+    user.wheel(user.centre(&node("Min")).await, (zoom / 0.9).ln() / 0.0015).await;
+    user.expect("all('.node').length < 60 && all('.pin').length > 0", true).await;
+    let shift = user.centre(".stage").await - user.centre(&node("Min")).await - dvec2(60.0, 60.0);
+    let spot: DVec2 = user.centre(".stage").await;
+    user.pull("middle", spot, spot + shift).await;
+    user.let_go("middle", spot + shift).await;
+    drag().await;
+    user.wire("Min", "result", "Max", "b").await;
+    user.expect_count(&format!("{}[data-connected]", port("Max", "inputs", "b")), 1).await;
+    user.saved().await;
 }
+
+/// With one such rule, the browser restyles all that is below it whenever any element there comes or goes.
+const HAS_RULES_ABOVE_THE_GRAPH: &str = r"[...document.styleSheets].flatMap((sheet) => [...sheet.cssRules])
+    .flatMap((rule) => [...(rule.selectorText ?? '').matchAll(/([^,()]+):has\(/g)].map((match) => match[1]))
+    .filter((anchor) => document.querySelector('.sheet').closest(anchor))";
 
 const WATCH_CHANGES: &str = "window.changed = new Set(); window.watcher?.disconnect(); \
     window.watcher = new MutationObserver((records) => records.forEach((record) => changed.add(record.target))); \

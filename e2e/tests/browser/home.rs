@@ -1,7 +1,8 @@
-use crate::driver::Backend;
+use crate::driver::{Backend, Window};
 use crate::studio::*;
 use pinwheel_e2e::Studio;
 use pinwheel_examples::{GAMES, TEMPLATES};
+use serde_json::json;
 
 const POSTERS: &str = ".poster img[data-loaded]";
 
@@ -67,4 +68,25 @@ async fn without_an_adapter_icons_stand_in_for_the_thumbnails() {
     user.keep_screenshot("start").await;
     user.click(&format!("button|Open {}", GAMES[0].name)).await;
     user.expect_backend(Backend::WebGl2).await;
+}
+
+#[tokio::test]
+async fn a_bar_fills_as_the_editor_downloads() {
+    const SHARE: &str = "document.querySelector('#splash progress').position";
+    let (studio, window) = tokio::join!(Studio::serve(), Window::open(Backend::WebGl2));
+    let throttle = async |bytes_per_second: i32| {
+        let conditions =
+            json!({ "offline": false, "latency": 0, "downloadThroughput": bytes_per_second, "uploadThroughput": -1 });
+        window.call("Network.emulateNetworkConditions", conditions).await;
+    };
+    throttle(500_000).await;
+    window.call("Page.navigate", json!({ "url": studio.url })).await;
+    window.expect(&format!("{SHARE} > 0.1 && {SHARE} < 0.9"), true).await;
+    let bar = window.bounds("#splash progress").await;
+    let [left, right] = [bar.min.x + 4.0, bar.max.x - 4.0].map(|x| bar.centre().with_x(x));
+    window.expect_pixels(&[(left, 0x5b96f7), (right, 0x2b2f3a)]).await;
+    window.keep_screenshot("loading").await;
+    throttle(-1).await;
+    window.expect_count("#splash", 0).await;
+    window.expect(SHARE, 1).await;
 }

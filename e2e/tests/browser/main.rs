@@ -4,7 +4,6 @@ mod animations;
 mod assets;
 mod containers;
 mod controls;
-mod driver;
 mod ears;
 mod files;
 mod find;
@@ -31,3 +30,5 @@ mod text;
 mod time;
 mod tutorial;
 mod variables;
+
+use pinwheel_e2e::driver;

@@ -183,27 +183,27 @@ async fn ten_thousand_objects_list_only_what_is_on_screen_and_edit_in_place() {
     let at = user.view().await;
     user.expect("all('.hierarchy .row').length < 100", true).await;
 
-    user.timed("select one", user.click_at(at(-150, -50))).await;
+    user.click_at(at(-150, -50)).await;
     user.expect_texts(SELECTED_ROWS, &["Last"]).await;
     let watch = "window.touched = 0; for (const panel of all('.left')) new MutationObserver((records) => touched += records.length)
         .observe(panel, { subtree: true, childList: true, attributes: true, characterData: true })";
     user.eval(watch).await;
-    let drag = async |what, from: DVec2, to: DVec2| {
+    let drag = async |from: DVec2, to: DVec2| {
         user.pull("left", from, from.midpoint(to)).await;
-        user.timed(what, user.hover(to)).await;
+        user.hover(to).await;
         user.let_go("left", to).await;
     };
-    drag("one step of dragging it", at(-150, -50), at(-150, 60)).await;
+    drag(at(-150, -50), at(-150, 60)).await;
     user.expect_texts("#field-of-y", &["50"]).await;
     user.expect_pixels(&[(at(-150, 60), RED)]).await;
     user.expect("touched", 0).await;
-    user.timed("undo", user.press("Control+z")).await;
+    user.press("Control+z").await;
     user.expect_texts("#field-of-y", &["-60"]).await;
 
-    user.timed("scroll the hierarchy", user.wheel(user.centre(".hierarchy .list").await, -1e6)).await;
+    user.wheel(user.centre(".hierarchy .list").await, -1e6).await;
     user.expect_count(&object("Camera"), 1).await;
-    user.timed("select all", user.press("Control+a")).await;
-    drag("one step of dragging all", at(-150, -50), at(-150, 0)).await;
+    user.press("Control+a").await;
+    drag(at(-150, -50), at(-150, 0)).await;
     let dots = named(&user.saved().await, "Dot");
     assert_eq!((dots[0].position.y, dots[9_999].position.y), (50.0, 198.5));
 }

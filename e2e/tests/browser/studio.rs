@@ -75,14 +75,7 @@ impl User {
 
     pub async fn opening(example: Example, backend: Backend, query: &str) -> Self {
         let (studio, window) = tokio::join!(Studio::serve(), Window::open(backend));
-        for (kind, name, bytes) in example.files {
-            let url = format!("{}/api/files/{}?name={name}", studio.url, kind.as_str());
-            studio.http.post(url).body(bytes).send().await.unwrap().error_for_status().unwrap();
-        }
-        let created =
-            studio.http.post(format!("{}/api/projects", studio.url)).json(&example.project).send().await.unwrap();
-        let stored: serde_json::Value = created.error_for_status().unwrap().json().await.unwrap();
-        window.go(&format!("{}/?project={}{query}", studio.url, stored["id"].as_str().unwrap())).await;
+        window.go(&format!("{}/?project={}{query}", studio.url, studio.store(&example).await)).await;
         let user = Self { window, studio };
         user.expect_backend(backend).await;
         user

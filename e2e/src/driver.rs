@@ -1,11 +1,11 @@
 //! One Chromium page. A target is a CSS selector, optionally followed by `|` and the element's text or label.
 
+use crate::{PATIENCE, wait_for};
 use chromiumoxide::cdp::js_protocol::runtime::EventBindingCalled;
 use chromiumoxide::types::{Command, Method, MethodId};
 use chromiumoxide::{Browser, Page, cdp::browser_protocol::page::EventFileChooserOpened, page::ScreenshotParams};
 use futures_util::StreamExt;
 use image::RgbImage;
-use pinwheel_e2e::{PATIENCE, wait_for};
 use pinwheel_geometry::{DVec2, Rect, dvec2};
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};
@@ -142,20 +142,6 @@ impl Window {
         self.page.execute(call).await.map(|mut answer| answer.result["result"]["value"].take()).unwrap_or_default()
     }
 
-    /// Prints the CPU time of the page's main thread from before `action` until its result is drawn.
-    pub async fn timed(&self, what: &str, action: impl Future<Output = ()>) {
-        let milliseconds = async || {
-            self.eval("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))").await;
-            let answer = self.call("Performance.getMetrics", json!({})).await;
-            let metric = answer["metrics"].as_array().unwrap().iter().find(|metric| metric["name"] == "ThreadTime");
-            metric.unwrap()["value"].as_f64().unwrap() * 1000.0
-        };
-        self.call("Performance.enable", json!({})).await;
-        let before = milliseconds().await;
-        action.await;
-        println!("{what}: {:.0} ms", milliseconds().await - before);
-    }
-
     /// The end of a test checks this too. Asking the page first lets its last reports arrive.
     pub async fn expect_no_faults(&self) {
         self.eval("0").await;
@@ -208,7 +194,7 @@ impl Window {
 
     pub async fn bounds(&self, target: &str) -> Rect {
         let script = format!(
-            "{{ const [it] = all({target:?}); if (it.closest('.scroll, .items, .list, .tabs')) it.scrollIntoView({{ block: 'nearest' }}); it.getBoundingClientRect().toJSON() }}"
+            "{{ const [it] = all({target:?}); if (it.closest('.scroll, .items, .list, .document-tabs')) it.scrollIntoView({{ block: 'nearest' }}); it.getBoundingClientRect().toJSON() }}"
         );
         self.until(async || {
             let rect = self.eval(&script).await;
@@ -345,7 +331,9 @@ impl Window {
 
     /// Saves what is on screen in the target folder's `tmp/screenshots`, for a person to look at.
     pub async fn keep_screenshot(&self, name: &str) -> String {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
+        let program = std::env::current_exe().unwrap();
+        let profile_dir = program.ancestors().skip(1).find(|dir| !dir.ends_with("deps")).unwrap();
+        let folder = profile_dir.with_file_name("tmp").join("screenshots");
         let path =
             folder.join(format!("{}-{name}.png", std::thread::current().name().unwrap_or_default().replace("::", "-")));
         std::fs::create_dir_all(folder).unwrap();
