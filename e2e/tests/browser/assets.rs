@@ -79,6 +79,8 @@ async fn tabs_keep_their_view_and_close_and_dividers_drag() {
     user.expect_texts(".zoom", &["50 %"]).await;
     user.click("button|Close tab").await;
     user.expect_texts("[role=tab]", &["Scene", "Game"]).await;
+    // It would say that there is nothing to paste.
+    user.expect("document.querySelector('.notice').textContent", "").await;
 
     for name in &many {
         user.double_click(&asset(name)).await;

@@ -23,6 +23,10 @@ pub fn install(ui: Ui) {
         }
     });
     listen(&window, "mouseup", move |event: &MouseEvent| {
+        // On Linux the middle button pastes, but here it pans and closes tabs.
+        if event.button() == 1 && !dom::is_typing_in(event.target()) {
+            event.prevent_default();
+        }
         ui.update_live(|editor| editor.game_button(event.button() as usize, false));
     });
     listen(&window, "pointercancel", move |_: &Event| {
