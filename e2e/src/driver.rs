@@ -270,11 +270,14 @@ impl Window {
     /// A letter, or a key by the name that it has in both `key` and `code`.
     pub async fn key(&self, name: &str, down: bool) {
         let named = [
+            ("Tab", 9),
             ("Enter", 13),
             ("Shift", 16),
             ("Control", 17),
             ("Escape", 27),
             ("Space", 32),
+            ("End", 35),
+            ("Home", 36),
             ("ArrowLeft", 37),
             ("ArrowUp", 38),
             ("ArrowRight", 39),

@@ -99,3 +99,47 @@ async fn the_time_bar_takes_a_game_of_scripts_back_and_forth() {
     user.expect_count(".line", 0).await;
     user.expect_no_faults().await;
 }
+
+#[tokio::test]
+async fn a_long_script_keeps_its_caret_in_sight_and_its_typing_can_be_undone() {
+    const IN_SIGHT: &str = "(() => {
+        const [line, view] = ['.script-line[data-current]', '.script-scroll'].map((it) => document.querySelector(it));
+        const [own, all] = [line, view].map((it) => it?.getBoundingClientRect());
+        return own?.top >= all.top && own.bottom <= all.bottom + 4 && `${line.firstChild.textContent} ${view.scrollLeft > 0}`;
+    })()";
+    const CURRENT: &str = ".script-line[data-current] .words";
+    let mut game = framed();
+    let helpers = (0..250).map(|n| format!("function helper{n}(entity)\n\tentity.x += {n} -- moves it\nend\n\n"));
+    game.script("Long", "", &format!("{}local wide = \"{}\"", String::from_iter(helpers), "word ".repeat(60)));
+    let user = User::editing(game).await;
+    user.press("Control+k").await;
+    user.type_text("Long").await;
+    user.press("Enter").await;
+    user.expect_words(".script-page", "helper0").await;
+    user.click_at(user.centre(".script-scroll").await).await;
+    user.press("Control+End").await;
+    user.expect(IN_SIGHT, "1001 true").await;
+    user.expect("document.querySelectorAll('.script-line').length < 200", true).await;
+    user.keep_screenshot("long-line").await;
+
+    user.press("Enter").await;
+    user.expect(IN_SIGHT, "1002 false").await;
+    user.type_lines(&["function update(entity)", "ending = 1"]).await;
+    user.type_text("entity.rot").await;
+    user.expect_texts(".suggestions [role=option]", &["rotation"]).await;
+    user.expect(IN_SIGHT, "1004 false").await;
+    user.keep_screenshot("long-script").await;
+    user.press("Tab").await;
+    user.expect(&format!("{TEXT}.split('\\n').slice(-2).join()"), "\tending = 1,\tentity.rotation").await;
+    for (chord, line) in [("Shift+Tab", "entity.rotation"), ("Control+z", "\tentity.rotation")] {
+        user.press(chord).await;
+        user.expect(&format!("{TEXT}.split('\\n').pop()"), line).await;
+    }
+    user.press("Control+Home").await;
+    user.expect(IN_SIGHT, "1 false").await;
+    user.click(".script-problem").await;
+    user.expect(IN_SIGHT, "1004 false").await;
+    user.expect_words(CURRENT, "entity.rotation").await;
+    user.keep_screenshot("long-error").await;
+    user.expect_no_faults().await;
+}

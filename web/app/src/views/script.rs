@@ -4,13 +4,18 @@ use super::prelude::*;
 use crate::io::api;
 use gloo_timers::callback::Timeout;
 use pinwheel_editor::Keystroke;
-use pinwheel_editor::script::typing::{Replacement, byte_of_unit, close_block, unit_of_byte};
+use pinwheel_editor::script::typing::{Replacement, byte_of_unit, close_block, extent, line_and_column, unit_of_byte};
 use pinwheel_editor::script::{KeyAnswer, Suggestion, Token, highlight};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, HtmlDocument, HtmlTextAreaElement};
 
 const PAUSE_BEFORE_CHECKING_MS: u32 = 350;
+/// As `--leading` in the style sheet.
+const LINE_HEIGHT: f64 = 20.0;
+/// Only the lines near the screen are coloured: this many more, above and below.
+const SPARE_LINES: usize = 20;
+const COLUMNS_ALWAYS_IN_SIGHT: usize = 32;
 
 fn field() -> Option<HtmlTextAreaElement> {
     dom::find(".script textarea").map(JsCast::unchecked_into)
@@ -24,13 +29,30 @@ fn selection(field: &HtmlTextAreaElement) -> std::ops::Range<usize> {
 }
 
 /// As if it were typed, so that the browser's undo knows of it.
-fn replace(Replacement { range, text, stays_selected }: Replacement) {
+fn replace(Replacement { range, text, selection }: Replacement) {
     let Some(field) = field() else { return };
-    let [start, end] = [range.start, range.end].map(|byte| unit_of_byte(&field.value(), byte));
+    let old = field.value();
+    if old.get(range.clone()).is_none_or(|same| same == text && selection.is_some()) {
+        return;
+    }
+    let [start, end] = [range.start, range.end].map(|byte| unit_of_byte(&old, byte));
     let _ = field.set_selection_range(start, end);
     let _ = document().unchecked_into::<HtmlDocument>().exec_command_with_show_ui_and_value("insertText", false, &text);
-    if stays_selected {
-        let _ = field.set_selection_range(start, start + unit_of_byte(&text, text.len()));
+    if let Some(within) = selection {
+        let _ = field
+            .set_selection_range(start + unit_of_byte(&text, within.start), start + unit_of_byte(&text, within.end));
+    } else {
+        let before = [&old[..range.start], &text].concat();
+        reveal(line_and_column(&before, before.len()));
+    }
+}
+
+/// Browsers follow the caret for typed letters, but not for a command. A problem may yet take room at the bottom.
+fn reveal((line, column): (usize, usize)) {
+    let Some(scroll) = dom::find(".script-scroll") else { return };
+    scroll.set_scroll_top(scroll.scroll_top().max(LINE_HEIGHT as i32 * (line as i32 + 4) - scroll.client_height()));
+    if column < COLUMNS_ALWAYS_IN_SIGHT {
+        scroll.set_scroll_left(0);
     }
 }
 
@@ -47,7 +69,7 @@ pub fn script(ui: Ui) -> View {
                 event.stop_propagation();
             }
         })
-        .children((div().class("script-scroll").children(page), footer(ui)))
+        .children((page, footer(ui)))
         .into()
 }
 
@@ -66,7 +88,15 @@ fn check_when_typing_pauses(ui: Ui) {
 
 fn page(ui: Ui) -> View {
     let source = ui.select(Editor::script_text);
-    let (lines, problems) = (part(source, |source| highlight(source)), ui.select_live(Editor::script_problems));
+    let (size, scrolled) = (part(source, |source| extent(source)), create_signal(0.0));
+    let near = create_selector(move || {
+        let first = ((scrolled.get() / LINE_HEIGHT) as usize / SPARE_LINES).saturating_sub(1) * SPARE_LINES;
+        let screen =
+            window().screen().and_then(|screen| screen.height()).map_or(0.0, f64::from).max(dom::window_size().y);
+        first..size.get().0.min(first + (screen / LINE_HEIGHT) as usize + 3 * SPARE_LINES)
+    });
+    let lines = create_selector(move || (near.get_clone().start, highlight(&source.get_clone(), near.get_clone())));
+    let (problems, caret_line) = (ui.select_live(Editor::script_problems), ui.select(Editor::caret_line));
     let wanted_line = ui.select(|editor| editor.script.wanted_line);
     create_effect(move || {
         source.track();
@@ -75,12 +105,13 @@ fn page(ui: Ui) -> View {
     });
     let line = move |index: usize| {
         let piece = |(token, words): (Token, String)| text(token.class(), words);
-        let pieces = show(part(lines, move |lines| lines.get(index).cloned().unwrap_or_default()), move |pieces| {
-            Vec::from_iter(pieces.into_iter().map(piece))
-        });
+        let own = part(lines, move |(first, lines)| lines.get(index.checked_sub(*first)?).cloned());
+        let pieces = show(own, move |pieces| Vec::from_iter(pieces.into_iter().flatten().map(piece)));
         let problem = part(problems, move |problems| problems.get(&(index + 1)).cloned());
         div()
             .class("script-line")
+            .attr("style", format!("--row-index:{index}"))
+            .bool_attr("data-current", part(caret_line, move |line| *line == Some(index)))
             .bool_attr("data-problem", part(problem, Option::is_some))
             .children((
                 text("line-number", (index + 1).to_string()),
@@ -89,8 +120,16 @@ fn page(ui: Ui) -> View {
             ))
             .into()
     };
-    let lines = div().attr("aria-hidden", "true").children(each(part(lines, |lines| (0..lines.len()).collect()), line));
-    div().class("script-page").children((lines, text_area(ui), suggestions(ui))).into()
+    let lines = div().attr("aria-hidden", "true").children(each(part(near, |near| near.clone().collect()), line));
+    let page = div()
+        .class("script-page")
+        .attr("style", part(size, |(lines, columns)| format!("--lines:{lines};--columns:{columns}")))
+        .children((lines, text_area(ui), suggestions(ui)));
+    div()
+        .class("script-scroll")
+        .on(on::scroll, move |event: Event| scrolled.set(dom::this::<HtmlElement>(&event).scroll_top().into()))
+        .children(page)
+        .into()
 }
 
 fn follow_editor(ui: Ui) {
@@ -101,10 +140,8 @@ fn follow_editor(ui: Ui) {
         let start = unit_of_byte(&text, text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum());
         let _ = field.set_selection_range(start, start);
         dom::focus(&field);
-        if let Some((scroll, line)) =
-            dom::find(".script-scroll").zip(dom::find(".script-line").map(|row| row.offset_height() * line as i32))
-        {
-            scroll.set_scroll_top(line - scroll.client_height() / 2);
+        if let Some(scroll) = dom::find(".script-scroll") {
+            scroll.set_scroll_top(LINE_HEIGHT as i32 * line as i32 - scroll.client_height() / 2);
         }
     }
 }
@@ -144,6 +181,7 @@ fn text_area(ui: Ui) -> View {
     )
     .on(on::input, typed)
     .on(on::keydown, key_down)
+    .on(on::selectionchange, move |_| follow_caret())
     .on(on::keyup, move |_| follow_caret())
     .on(on::pointerup, move |_| follow_caret())
     .on(on::scroll, |event: Event| {
@@ -185,10 +223,8 @@ fn suggestions(ui: Ui) -> View {
         ui.select(|editor| editor.suggestion_corner().map(|corner| (corner, editor.script.suggestions.all.clone()))),
         move |found| {
             found.map(|((line, column), all)| {
-                let below = dom::find(".script-scroll").zip(dom::find(".script-line")).map(|(scroll, row)| {
-                    let above = row.offset_height() * line as i32 - scroll.scroll_top();
-                    above < scroll.client_height() / 2
-                });
+                let below = dom::find(".script-scroll")
+                    .map(|scroll| LINE_HEIGHT as i32 * line as i32 - scroll.scroll_top() < scroll.client_height() / 2);
                 let list = div()
                     .class("suggestions")
                     .attr("role", "listbox")

@@ -3,7 +3,8 @@
 use super::syntax::{KEYWORDS, Token, is_word, tokens};
 use pinwheel_catalog::{SCRIPT_FUNCTIONS, ScriptFunction};
 use pinwheel_logic::api::{FUNCTIONS, HANDLERS};
-use pinwheel_model::{Asset, Key, Kind, Project};
+use pinwheel_model::types::ASSET_TYPES;
+use pinwheel_model::{Asset, Key, Kind, Project, Property, Variable};
 use std::collections::BTreeSet;
 
 const MAX_SUGGESTIONS: usize = 50;
@@ -19,11 +20,19 @@ const LIBRARIES: &[(&str, &str)] = &[
     ("bit32", "band bnot bor bxor lshift rshift"),
 ];
 
+const GLOBALS: &str = "entity super assert error ipairs pairs next pcall select setmetatable getmetatable tonumber tostring type typeof unpack";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion {
     /// Takes the place of what has been typed of it.
     pub text: String,
     pub help: Option<Help>,
+}
+
+impl Suggestion {
+    fn plain(text: &str) -> Self {
+        Self { text: text.into(), help: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,9 +129,61 @@ fn names_for(project: &Project, (function, argument): (&str, usize)) -> Vec<Stri
     }
 }
 
+/// Whether a name that comes next is a new one.
+fn is_declaring(before: &str) -> bool {
+    before.ends_with("local ") || before.ends_with("for ") || before.ends_with("function ")
+}
+
+/// The names that a text uses as fields, or else those that it uses on their own, but for the one at the caret.
+fn words_in(source: &str, caret: usize, as_fields: bool) -> impl Iterator<Item = &str> {
+    let (mut end, mut is_field) = (0, false);
+    tokens(source).filter_map(move |(token, piece)| {
+        end += piece.len();
+        let is_wanted = std::mem::replace(&mut is_field, piece == ".") == as_fields && end != caret;
+        (is_wanted && matches!(token, Token::Plain | Token::Call) && piece.starts_with(is_word)).then_some(piece)
+    })
+}
+
+/// The asset of a line such as `local Game = require("Game")`.
+fn required_as<'a>(project: &'a Project, source: &str, name: &str) -> Option<&'a Asset> {
+    let given = source.lines().find_map(|line| {
+        let rest = line.trim_start().trim_start_matches("local ").strip_prefix(name)?.trim_start().strip_prefix('=')?;
+        rest.trim_start().strip_prefix("require")?.split(['"', '\'']).nth(1)
+    });
+    project.asset(project.find_asset(&["script", "variables"], given?).ok()??)
+}
+
+fn declared(asset: &Asset) -> impl Iterator<Item = &Variable> {
+    asset.variables.iter().filter(|variable| variable.name.chars().all(is_word))
+}
+
+/// What may follow the dot after a name that is not the engine's. Unless it was required, it is taken for an object.
+fn fields_of(project: &Project, source: &str, caret: usize, name: &str) -> Vec<Suggestion> {
+    let of_variable = |variable: &Variable| Suggestion::plain(&variable.name);
+    if let Some(asset) = required_as(project, source, name) {
+        return declared(asset)
+            .map(of_variable)
+            .chain(words_in(&asset.source, 0, true).map(Suggestion::plain))
+            .collect();
+    }
+    let placeable = ASSET_TYPES.iter().filter(|asset_type| asset_type.is_placeable());
+    let properties = placeable.flat_map(|asset_type| asset_type.schema.0).filter(|own| own.key.chars().all(is_word));
+    let properties = properties.map(|Property { key, help, .. }| Suggestion {
+        text: (*key).into(),
+        help: Some(Help { signature: format!("{name}.{key}"), text: (*help).into() }),
+    });
+    let variables = project.assets().filter(|asset| asset.asset_type.is_behavior()).flat_map(declared);
+    let (axes, used) = (["x", "y", "z"].map(Suggestion::plain), words_in(source, caret, true).map(Suggestion::plain));
+    axes.into_iter()
+        .chain(properties)
+        .chain(variables.filter(|own| !own.private).map(of_variable))
+        .chain(used)
+        .collect()
+}
+
 pub fn suggestions(project: &Project, script: &Asset, source: &str, caret: usize) -> Suggestions {
     let Some(before) = source.get(..caret) else { return Suggestions::default() };
-    let plain = |text: &str| Suggestion { text: text.into(), help: None };
+    let plain = Suggestion::plain;
     let (word, dotted) = (ending(before, is_word), dotted_ending(before));
     let words_after = |lead: &'static str| {
         let starts =
@@ -136,10 +197,9 @@ pub fn suggestions(project: &Project, script: &Asset, source: &str, caret: usize
         }
         (None | Some((Token::Text | Token::Comment | Token::Number, _)), _) => ("", Vec::new()),
         (_, Some(("self", _))) => {
-            let declared =
-                script.variables.iter().map(|variable| &*variable.name).filter(|name| name.chars().all(is_word));
-            (word, declared.chain(words_after("self.")).map(plain).collect())
+            (word, declared(script).map(|variable| &*variable.name).chain(words_after("self.")).map(plain).collect())
         }
+        (_, Some((name, _))) if !is_namespace(name) => (word, fields_of(project, source, caret, name)),
         (_, Some((namespace, _))) => {
             let own = SCRIPT_FUNCTIONS.iter().filter_map(|function| {
                 Some(Suggestion {
@@ -167,18 +227,14 @@ pub fn suggestions(project: &Project, script: &Asset, source: &str, caret: usize
                     .collect(),
             )
         }
-        _ if word.is_empty() => ("", Vec::new()),
+        _ if word.is_empty() || is_declaring(&before[..before.len() - word.len()]) => ("", Vec::new()),
         _ => {
             let globals = SCRIPT_FUNCTIONS.iter().map(|function| Suggestion {
                 text: namespace_of(function).into(),
                 help: (!function.name.contains('.')).then(|| help_for(function)),
             });
-            let others = LIBRARIES
-                .iter()
-                .map(|(name, _)| *name)
-                .chain(["entity"])
-                .chain(words_after("local "))
-                .chain(words_after("function "));
+            let others =
+                LIBRARIES.iter().map(|(name, _)| *name).chain(words_in(source, caret, false)).chain(GLOBALS.split(' '));
             (word, globals.chain(others.chain(KEYWORDS.iter().copied()).map(plain)).collect())
         }
     };

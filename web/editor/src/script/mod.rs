@@ -98,6 +98,12 @@ impl Editor {
         (self.script.suggestions, self.script.chosen) = (found.unwrap_or_default(), 0);
     }
 
+    /// From 0. `None` while something is selected.
+    pub fn caret_line(&self) -> Option<usize> {
+        let (text, selection) = (self.script_text(), &self.script.selection);
+        text.get(..selection.end).filter(|_| selection.is_empty()).map(|before| before.matches('\n').count())
+    }
+
     /// Where the suggestions begin, as a line and a column.
     pub fn suggestion_corner(&self) -> Option<(usize, usize)> {
         let (text, start) = (self.script_text(), self.script.selection.end.checked_sub(self.script.suggestions.typed)?);
@@ -174,7 +180,11 @@ impl Editor {
     pub fn script_problems(&self) -> BTreeMap<usize, String> {
         let (Some(script), text) = (self.staged_script(), self.script_text()) else { return BTreeMap::new() };
         if let Some((_, Some((line, message)))) = self.script.checked.as_ref().filter(|(checked, _)| *checked == text) {
-            return [((*line).min(text.split('\n').count()), message.clone())].into();
+            let is_half_typed = !self.script.suggestions.all.is_empty();
+            return (!is_half_typed)
+                .then(|| ((*line).min(text.split('\n').count()), message.clone()))
+                .into_iter()
+                .collect();
         }
         let since = self.script.outdated_up_to.get(&script.id).copied().unwrap_or_default();
         let problem = |line: &crate::console::Line| {

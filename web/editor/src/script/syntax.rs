@@ -1,5 +1,7 @@
 //! Colours for Luau. Whether a text is valid is for the real compiler to say.
 
+use std::ops::Range;
+
 #[rustfmt::skip]
 pub(super) const KEYWORDS: &[&str] = &[
     "and", "break", "continue", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local", "nil", "not", "or",
@@ -82,16 +84,24 @@ pub(super) fn tokens(source: &str) -> impl Iterator<Item = (Token, &str)> {
     })
 }
 
-pub fn highlight(source: &str) -> Vec<Vec<(Token, String)>> {
-    let mut lines = vec![Vec::<(Token, String)>::new()];
-    for (token, piece) in tokens(source) {
+/// The pieces of those of the `wanted` lines that exist, counted from 0.
+pub fn highlight(source: &str, wanted: Range<usize>) -> Vec<Vec<(Token, String)>> {
+    let (mut lines, mut number) = (Vec::<Vec<(Token, String)>>::new(), 0);
+    for (token, piece) in tokens(source).chain([(Token::Plain, "")]) {
         for (index, part) in piece.split('\n').enumerate() {
-            lines.extend((index > 0).then(Vec::new));
-            let line = lines.last_mut().expect("there is a first line");
+            number += usize::from(index > 0);
+            if !wanted.contains(&number) {
+                continue;
+            }
+            lines.resize_with(number - wanted.start + 1, Vec::new);
+            let line = &mut lines[number - wanted.start];
             match line.last_mut() {
                 Some((last, text)) if *last == token => text.push_str(part),
                 _ => line.extend((!part.is_empty()).then(|| (token, part.into()))),
             }
+        }
+        if number >= wanted.end {
+            break;
         }
     }
     lines

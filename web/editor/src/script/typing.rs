@@ -1,6 +1,6 @@
 //! What Enter, Tab and Ctrl+/ do to a text.
 
-use super::syntax::{Token, tokens};
+use super::syntax::{Token, is_word, tokens};
 use std::ops::Range;
 
 /// In bytes.
@@ -8,13 +8,13 @@ use std::ops::Range;
 pub struct Replacement {
     pub range: Range<usize>,
     pub text: String,
-    /// Whether the new text is selected afterwards.
-    pub stays_selected: bool,
+    /// Afterwards, within the new text. Otherwise the caret is at its end.
+    pub selection: Option<Range<usize>>,
 }
 
 impl Replacement {
     pub(super) fn of(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { range, text: text.into(), stays_selected: false }
+        Self { range, text: text.into(), selection: None }
     }
 }
 
@@ -48,37 +48,52 @@ pub fn new_line(source: &str, selection: Range<usize>) -> Replacement {
 }
 
 /// For a line on which `end`, `else` or a brace has just been typed, and which is still as deep as the block.
+/// One more letter takes that back, as in `ending`.
 pub fn close_block(source: &str, caret: usize) -> Option<Replacement> {
     let start = line_start(source, caret);
     let (line, above) = (&source[start..caret], source[..start].lines().rfind(|line| !line.trim().is_empty())?);
-    let depth = format!("{}{}", indentation(above), if opens_block(above) { "\t" } else { "" });
-    let closes =
-        ["end", "else", "until", "}"].contains(&line.trim_start()) && !depth.is_empty() && indentation(line) == depth;
-    closes.then(|| Replacement::of(start..caret, outdented(line)))
+    let (word, depth) =
+        (line.trim_start(), format!("{}{}", indentation(above), if opens_block(above) { "\t" } else { "" }));
+    let is_keyword = |word: &str| ["end", "else", "until"].contains(&word);
+    let (from, to) = match word.strip_suffix(is_word) {
+        _ if is_keyword(word) || word == "}" => (&*depth, outdented(&depth)),
+        Some(before) if is_keyword(before) && word != "elsei" => (outdented(&depth), &*depth),
+        _ => return None,
+    };
+    (!depth.is_empty() && indentation(line) == from).then(|| Replacement::of(start..caret, format!("{to}{word}")))
 }
 
-fn change_lines(source: &str, selection: Range<usize>, change: impl Fn(&str, &str) -> String) -> Replacement {
+fn whole_lines(source: &str, selection: &Range<usize>) -> Range<usize> {
     let last = selection.end - usize::from(!selection.is_empty() && source[..selection.end].ends_with('\n'));
-    let range = line_start(source, selection.start)..source[last..].find('\n').map_or(source.len(), |end| last + end);
-    let all = &source[range.clone()];
-    let lines = all.split('\n').map(|line| if line.trim().is_empty() { line.into() } else { change(all, line) });
-    Replacement { text: Vec::from_iter(lines).join("\n"), range, stays_selected: !selection.is_empty() }
+    line_start(source, selection.start)..source[last..].find('\n').map_or(source.len(), |end| last + end)
+}
+
+/// A selection becomes the changed lines, and a caret stays on its letter.
+fn change_lines(source: &str, selection: Range<usize>, change: impl Fn(&str) -> String) -> Replacement {
+    let range = whole_lines(source, &selection);
+    let is_skipped = |line: &str| line.trim().is_empty() && !selection.is_empty();
+    let lines = source[range.clone()].split('\n').map(|line| if is_skipped(line) { line.into() } else { change(line) });
+    let text = Vec::from_iter(lines).join("\n");
+    let caret = text.floor_char_boundary(text.len().saturating_sub(range.end.saturating_sub(selection.end)));
+    Replacement { selection: Some(if selection.is_empty() { caret..caret } else { 0..text.len() }), range, text }
 }
 
 pub fn tab(source: &str, selection: Range<usize>, backwards: bool) -> Replacement {
     match backwards {
-        true => change_lines(source, selection, |_, line| outdented(line).into()),
+        true => change_lines(source, selection, |line| outdented(line).into()),
         false if selection.is_empty() => Replacement::of(selection, "\t"),
-        false => change_lines(source, selection, |_, line| format!("\t{line}")),
+        false => change_lines(source, selection, |line| format!("\t{line}")),
     }
 }
 
 pub fn toggle_comment(source: &str, selection: Range<usize>) -> Replacement {
-    change_lines(source, selection, |all, line| {
+    let mut lines = source[whole_lines(source, &selection)].lines();
+    let are_comments = lines.all(|line| line.trim().is_empty() || line.trim_start().starts_with("--"));
+    change_lines(source, selection, |line| {
         let (indent, code) = line.split_at(indentation(line).len());
-        match all.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with("--")) {
-            true => format!("{indent}{}", code.strip_prefix("-- ").unwrap_or(&code[2..])),
-            false => format!("{indent}-- {code}"),
+        match code.strip_prefix("-- ").or(code.strip_prefix("--")).filter(|_| are_comments) {
+            Some(code) => format!("{indent}{code}"),
+            None => format!("{indent}-- {code}"),
         }
     })
 }
@@ -93,10 +108,21 @@ pub fn unit_of_byte(source: &str, byte: usize) -> u32 {
     source[..byte].encode_utf16().count() as u32
 }
 
-/// The line and the column of a place, both from 0, with a tab stop every four columns.
+/// With a tab stop every four columns. Letters from East Asia on, and emoji, count as two.
+fn columns(line: &str) -> usize {
+    line.chars().fold(0, |column, letter| match letter {
+        '\t' => column / 4 * 4 + 4,
+        '\u{2600}'.. => column + 2,
+        _ => column + 1,
+    })
+}
+
+/// How many lines a text has, and the columns of the longest.
+pub fn extent(source: &str) -> (usize, usize) {
+    source.split('\n').fold((0, 0), |(lines, widest), line| (lines + 1, columns(line).max(widest)))
+}
+
+/// The line and the column of a place, both from 0.
 pub fn line_and_column(source: &str, at: usize) -> (usize, usize) {
-    let column = source[line_start(source, at)..at]
-        .chars()
-        .fold(0, |column, letter| if letter == '\t' { column / 4 * 4 + 4 } else { column + 1 });
-    (source[..at].matches('\n').count(), column)
+    (source[..at].matches('\n').count(), columns(&source[line_start(source, at)..at]))
 }

@@ -7,6 +7,8 @@ use pinwheel_model::{Code, Error, Id, IdSource, types::script};
 fn editing(source: &str) -> (Editor, Id) {
     let mut game = Builder::new("Test");
     game.sound("Big jump", 100, &[0; 10]);
+    game.variables("Game", "", "coins:0");
+    game.script("Maths", "", "local M = {} function M.twice(n) return 2 * n end return M");
     let id = game.script("Logic", "speed:1", source);
     let mut editor = Editor::new(game.project, IdSource::new(1));
     editor.run_command(Command::Open(id.clone()));
@@ -24,7 +26,8 @@ fn applied(source: &str, Replacement { range, text, .. }: Replacement) -> String
 #[test]
 fn highlighting_keeps_every_letter_and_follows_strings_and_comments_across_lines() {
     let source = "local é = Entity.spawn('a\\'--') --[=[ end\n]] ]=] x.end1 = 1.5 .. [[\n\nif]] \"open\nend";
-    let lines = highlight(source);
+    let lines = highlight(source, 0..9);
+    assert_eq!((highlight(source, 1..4), highlight("", 0..9).len()), (lines[1..4].to_vec(), 1));
     assert_eq!(
         Vec::from_iter(lines.iter().map(|line| String::from_iter(line.iter().map(|(_, text)| &**text)))).join("\n"),
         source
@@ -50,6 +53,14 @@ fn suggestions_come_from_the_catalogue_the_project_and_the_text() {
         ("Audio.play_sound('ju", Some("Big jump")),
         ("if Input.is_key_pressed(\"Spa", Some("Space")),
         ("Tween.scale(e, f(1, 2), 1, 'bounceO", Some("bounceOut")),
+        ("function hit(entity, damage) log(dam", Some("damage")),
+        ("for _, foe in ipa", Some("ipairs")),
+        ("function hit(e) local x = e", None),
+        ("local s", None),
+        ("entity.rot", Some("rotation")),
+        ("other.spe", Some("speed")),
+        ("local Game = require('Game')\nGame.", Some("coins")),
+        ("local Maths = require \"Maths\"\nMaths.t", Some("twice")),
         ("-- Tra", None),
         ("log('Tra", None),
         ("log('a')", None),
@@ -79,6 +90,15 @@ fn keys_indent_outdent_and_comment() {
     );
     let closed = |text: &str| typing::close_block(text, text.len()).map(|replacement| applied(text, replacement));
     assert_eq!(["do\n\tf()\n\tend", "do\n\tdo\n\t\tf()\n\tend"].map(closed), [Some("do\n\tf()\nend".into()), None]);
+    assert_eq!(["do\n\tf()\nendi", "do\n\tf()\nelsei"].map(closed), [Some("do\n\tf()\n\tendi".into()), None]);
+    assert_eq!(
+        [typing::toggle_comment("\tab", 2..2), typing::tab("\tab", 2..2, true)].map(|it| it.selection),
+        [Some(5..5), Some(1..1)]
+    );
+    assert_eq!(
+        (applied("\t\t", typing::tab("\t\t", 2..2, true)), typing::extent("a\tb\n日本語\n")),
+        ("\t".into(), (3, 6))
+    );
     let text = "a\n\n    b\nc";
     assert_eq!(applied(text, typing::tab(text, 0..9, false)), "\ta\n\n\t    b\nc");
     assert_eq!(applied(text, typing::tab(text, 5..5, true)), "a\n\nb\nc");
@@ -110,6 +130,11 @@ fn a_draft_is_one_undo_step_and_a_running_game_gets_only_text_that_compiles() {
     assert_eq!(editor.script_problems().len(), 0);
     editor.script_checked("half".into(), Some((1, "Incomplete.".into())));
     assert_eq!((source(&editor), editor.unchecked_script()), ("old".into(), None));
+    editor.type_script("Timer.", 6, true);
+    editor.script_checked("Timer.".into(), Some((1, "Incomplete.".into())));
+    assert_eq!(editor.script_problems().len(), 0);
+    key(&mut editor, "Escape");
+    assert_eq!(editor.script_problems().len(), 1);
     editor.type_script("whole()", 7, true);
     editor.script_checked("whole()".into(), None);
     assert_eq!(source(&editor), "whole()");
