@@ -49,16 +49,44 @@ declare Animation: {
 declare Audio: {
 	-- Crossfades the music to a sound over some seconds. Music outlives its behavior and scene, and the same sound plays on.
 	crossfade_music: (sound: string, seconds: number, volume: number?, loop: boolean?) -> (),
+	-- The volume that a bus was given, whether it is muted or not.
+	get_bus_volume: (bus: "master" | "music" | "sfx") -> (number),
 	-- The name of the sound that plays as music, or an empty text.
 	get_music_clip: () -> (string),
 	-- The seconds into the music, by the ticks of the run.
 	get_music_position: () -> (number),
+	-- Whether a bus is muted.
+	is_bus_muted: (bus: "master" | "music" | "sfx") -> (boolean),
+	-- Holds what is playing where it is. What starts later plays.
+	pause_all: () -> (),
+	-- Holds the music where it is.
+	pause_music: () -> (),
 	-- Plays a sound as the music, at once. Music outlives its script and scene.
 	play_music: (sound: string, volume: number?, loop: boolean?) -> (),
-	-- Plays a sound, which goes on when the object is destroyed, and gives its voice.
-	play_sound: (sound: string, volume: number?, pitch: number?, pan: number?, loop: ("fromTheAsset" | "on" | "off")?) -> (number),
+	-- Plays a sound and gives its voice. It ends with this script and its scene, unless it is detached.
+	play_sound: (sound: string, volume: number?, pitch: number?, pan: number?, loop: ("fromTheAsset" | "on" | "off" | boolean)?, options: { detached: boolean? }?) -> (number),
+	-- Starts a sound as the camera hears it from a point in the world: in full within 120 units, not at all from 1,000, and to the side that it is on.
+	play_sound_at: (sound: string, x: number, y: number, volume: number?, pitch: number?, options: { loop: ("fromTheAsset" | "on" | "off" | boolean)?, detached: boolean? }?) -> (number),
+	-- Lets what was held play on.
+	resume_all: () -> (),
+	-- Lets the music play on.
+	resume_music: () -> (),
+	-- Moves the music to some seconds from its start.
+	seek_music: (seconds: number) -> (),
+	-- Silences a bus, or lets it be heard again at the volume that it had.
+	set_bus_muted: (bus: "master" | "music" | "sfx", muted: boolean) -> (),
+	-- While any bus is solo, the others are silent.
+	set_bus_solo: (bus: "master" | "music" | "sfx", solo: boolean) -> (),
+	-- Multiplies the volume of all that plays on a bus, now and later.
+	set_bus_volume: (bus: "master" | "music" | "sfx", volume: number) -> (),
+	-- Multiplies the volume of all that plays, now and later.
+	set_master_volume: (volume: number) -> (),
+	-- Changes the pitch, and with it the speed, of the music that is playing.
+	set_music_pitch: (pitch: number) -> (),
 	-- Changes how loud the music that is playing is.
 	set_music_volume: (volume: number) -> (),
+	-- Changes the pitch, and with it the speed, of one play of a sound.
+	set_sound_pitch: (voice: number, pitch: number) -> (),
 	-- Changes how loud one play of a sound is.
 	set_sound_volume: (voice: number, volume: number) -> (),
 	-- Ends all sounds and the music.
@@ -72,6 +100,8 @@ declare Audio: {
 }
 
 declare Camera: {
+	-- Lays a colour over the picture, which fades away.
+	flash: (seconds: number, color: Color?, opacity: number?) -> (),
 	-- The camera that the game is shown through.
 	get_active: () -> (Entity?),
 	-- Where the active camera is in the world.
@@ -86,6 +116,8 @@ declare Camera: {
 	set_follow: (entity: Entity, name: string, value: any) -> (),
 	-- Sets the zoom of the active camera, from 0.01 to 100.
 	set_zoom: (zoom: number) -> (),
+	-- Shakes the picture by up to some units, and less as the seconds run out. No object moves.
+	shake: (amplitude: number, seconds: number, frequency: number?) -> (),
 }
 
 declare Data: {
@@ -102,6 +134,8 @@ declare Debug: {
 	draw_line: (x1: number, y1: number, x2: number, y2: number, color: Color?) -> (),
 	-- Outlines a rectangle around a point in the world, for one tick.
 	draw_rect: (x: number, y: number, width: number, height: number, color: Color?) -> (),
+	-- How many objects there are, enabled or not, with behaviors and colliders.
+	get_entity_count: () -> (number),
 }
 
 declare Entity: {
@@ -175,30 +209,50 @@ declare Event: {
 }
 
 declare Input: {
+	-- Binds one more key to an input action, until the game restarts.
+	add_binding: (action: string, key: string, negative: boolean?) -> (),
 	-- Four keys, the arrows at first, as a direction of length 1 or 0.
 	axis_input: (options: { left: string?, right: string?, up: string?, down: string? }?) -> (number, number),
+	-- Takes all keys from an input action, until the game restarts.
+	clear_bindings: (action: string) -> (),
 	-- How far an input action is pressed, from -1 to 1.
 	get_action_axis: (action: string) -> (number),
 	-- The names of the project's input actions.
 	get_actions: () -> ({ any }),
 	-- The names of the keys that an input action is bound to, the positive ones first.
 	get_bindings: (action: string) -> ({ any }),
+	-- How far a stick or a trigger goes before the value of an input action leaves 0.
+	get_dead_zone: (action: string) -> (number),
 	-- How far one player, counted from 0, pushes a stick along an axis, from -1 to 1.
 	get_gamepad_axis: (player: number, axis: "leftX" | "leftY" | "rightX" | "rightY") -> (number),
+	-- The seconds for which an input action has been down, or 0. A pause does not stop them.
+	get_hold_time: (action: string) -> (number),
 	-- The names of the keys and buttons that went down during this tick.
 	get_just_pressed: () -> ({ any }),
+	-- What was used last: keyboard, mouse, gamepad or none.
+	get_last_device: () -> (string),
+	-- The last player to have used a gamepad, or -1.
+	get_last_gamepad: () -> (number),
+	-- How far the pointer has moved in the camera's picture during this tick.
+	get_mouse_delta: () -> (number, number),
 	-- Where the pointer is, from the top left of the camera's picture.
 	get_mouse_position: () -> (number, number),
 	-- By how many notches the wheel turned during this tick; positive is scrolling down.
 	get_mouse_wheel: () -> (number),
 	-- Where the pointer is in the world.
 	get_mouse_world_position: () -> (number, number),
+	-- Whether an input action was pressed during this tick, for the second time within some seconds.
+	is_action_double_tapped: (action: string, seconds: number?) -> (boolean),
+	-- True in the one tick in which a press of an input action has lasted for some seconds, 0.5 unless given.
+	is_action_held: (action: string, seconds: number?) -> (boolean),
 	-- Whether an input action was pressed during this tick.
 	is_action_just_pressed: (action: string) -> (boolean),
 	-- Whether an input action was let go during this tick.
 	is_action_just_released: (action: string) -> (boolean),
 	-- Whether an input action is being held.
 	is_action_pressed: (action: string) -> (boolean),
+	-- Whether an input action was let go during this tick, sooner than some seconds after its press.
+	is_action_tapped: (action: string, seconds: number?) -> (boolean),
 	-- Whether one player, counted from 0, holds a button such as GamepadSouth.
 	is_gamepad_button_pressed: (player: number, button: string) -> (boolean),
 	-- Whether the pointer is over an object, as On click would judge it.
@@ -227,6 +281,14 @@ declare Input: {
 	is_mouse_right_just_released: () -> (boolean),
 	-- Whether the right mouse button is being held.
 	is_mouse_right_pressed: () -> (boolean),
+	-- Takes a key from an input action, until the game restarts.
+	remove_binding: (action: string, key: string) -> (),
+	-- Gives every input action the keys of the project settings again, and the usual dead zone.
+	reset_bindings: () -> (),
+	-- Binds an input action to lists of key names, until the game restarts. The negative ones make its value -1.
+	set_bindings: (action: string, keys: { any }, negative: { any }?) -> (),
+	-- Sets how far a stick or a trigger goes before the value of an input action leaves 0, up to 0.95.
+	set_dead_zone: (action: string, share: number) -> (),
 }
 
 declare Material: {
@@ -285,6 +347,8 @@ declare Noise: {
 declare Particles: {
 	-- Restarts a particle source. In burst mode it lets out count particles at once.
 	emit_burst: (entity: Entity, count: number?) -> (),
+	-- How many particles are alive, of all sources.
+	get_count: () -> (number),
 	-- Writes a property of a particle source.
 	set: (entity: Entity, name: string, value: any) -> (),
 	-- Switches a particle source, or that of an object, on or off.
@@ -309,6 +373,8 @@ declare Persistent: {
 }
 
 declare Physics: {
+	-- Places a joint asset under an object, at a point within it, and ties it to another; with none, to the world.
+	add_joint: (entity: Entity, other: Entity?, joint: string, x: number?, y: number?) -> (Entity?),
 	-- Pushes a dynamic rigidbody for one tick. A force of 980 holds up a kilogram.
 	apply_force: (entity: Entity, x: number, y: number, torque: number?) -> (),
 	-- Kicks a dynamic rigidbody: its speed changes at once, by the impulse over its mass.
@@ -365,6 +431,10 @@ declare Save: {
 }
 
 declare Scene: {
+	-- Fades the picture in from a colour.
+	fade_in: (seconds: number, color: Color?) -> (),
+	-- Fades the picture to a colour, black unless given. It stays so until Scene.fade_in, also in the next scene.
+	fade_out: (seconds: number, color: Color?) -> (),
 	-- What the running scene is called.
 	get_name: () -> (string),
 	-- Swaps the running scene when this tick ends. Global variables and machines carry on.
@@ -388,7 +458,7 @@ declare Sprite: {
 	-- Gives an object's anchorX and anchorY. The point that sits at the position: 0 is the left edge and 1 the right.
 	get_anchor: (entity: Entity) -> (number, number),
 	-- Gives an object's color and opacity. Fills a box or a text, and tints a picture.
-	get_color: (entity: Entity) -> (Color, number),
+	get_color: (entity: Entity) -> (number, number),
 	-- Sets an object's anchorX and anchorY. The point that sits at the position: 0 is the left edge and 1 the right.
 	set_anchor: (entity: Entity, x: number, y: number) -> (),
 	-- Sets an object's color and opacity. Fills a box or a text, and tints a picture.

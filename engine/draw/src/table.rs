@@ -64,6 +64,10 @@ impl DrawTable {
         self.camera
     }
 
+    pub fn set_camera(&mut self, camera: Option<Camera>) {
+        self.camera = camera;
+    }
+
     /// Gives the items the next ids.
     pub fn put_in_front(&mut self, items: Vec<Item>) {
         if items.is_empty() {

@@ -1,4 +1,4 @@
-//! Timers, stores and scripts, as logic reaches them.
+//! Timers, stores, scripts and the screen, as logic reaches them.
 
 use crate::Tween;
 use pinwheel_model::{Asset, Handle, Result, Value};
@@ -63,4 +63,16 @@ pub trait Scripting {
     fn call_script(&mut self, target: Handle, function: &str, arguments: &[Value]) -> Result<Option<Value>>;
     /// Runs a graph from Start to End on behalf of a placed script. Both values are structs, by port.
     fn run_graph(&mut self, script: Handle, graph: &Asset, arguments: &Value) -> Result<Value>;
+}
+
+pub trait Screen {
+    /// It takes the place of any of its kind.
+    fn start_effect(&mut self, effect: ScreenEffect, ticks: f64);
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum ScreenEffect {
+    Shake { amplitude: f64, frequency: f64 },
+    Flash { color: u32, opacity: f64 },
+    Fade { color: u32, is_out: bool },
 }

@@ -7,7 +7,17 @@ use pinwheel_model::{Asset, Error, Handle, Id, Key, Result, Value};
 use std::sync::Arc;
 
 pub trait Host:
-    Scene + Animations + Controls + Game + Physics + crate::Sound + crate::Schedule + crate::Keeping + crate::Scripting
+    Scene
+    + Animations
+    + Controls
+    + Game
+    + Physics
+    + crate::Sound
+    + crate::Schedule
+    + crate::Keeping
+    + crate::Scripting
+    + crate::Bindings
+    + crate::Screen
 {
 }
 
@@ -40,6 +50,10 @@ pub trait Scene {
     fn set_parent(&mut self, object: Handle, parent: Option<Handle>) -> Result<()>;
     /// In hierarchy order, without behaviors.
     fn active_objects(&self) -> Vec<Handle>;
+    /// Enabled or not, with behaviors.
+    fn object_count(&self) -> usize;
+    /// Those that live now, of all sources.
+    fn particle_count(&self) -> u64;
     fn active_camera(&self) -> Option<Handle>;
     fn scene(&self) -> &Id;
     /// Draws a line through points of the world, in front of everything, until the next tick.

@@ -2,6 +2,7 @@
 
 mod animations;
 pub mod api;
+mod bindings;
 mod call;
 mod compile;
 mod facilities;
@@ -18,9 +19,10 @@ mod values;
 mod vm;
 
 pub use animations::{AnimationNotice, AnimationStart, AnimationState, Animations};
+pub use bindings::{Binding, Bindings, Presses};
 pub use compile::{Probes, compile};
 
-pub use facilities::{CheckpointStep, Keeping, Schedule, Scripting, Store, Timer};
+pub use facilities::{CheckpointStep, Keeping, Schedule, Screen, ScreenEffect, Scripting, Store, Timer};
 pub use host::{Click, Controls, Game, Host, Lookup, Request, Scene, Signal, Storage, Tween};
 pub use manner::{Manner, formula_error};
 pub use nodes::{OWNER_PORT, node_specs, tweenable};
@@ -28,7 +30,7 @@ pub use physics::{Collision, Drive, Filter, Physics, Ray, Stride, Touch, Walked}
 pub use pinwheel_model::Handle;
 pub use program::{Cell, Entry, Event, Program};
 pub use property::{NamedValue, PropertyKey, Whereabouts};
-pub use sound::{Play, Sound, faded_volume};
+pub use sound::{BUSES, Bus, Play, Sound, Steering, faded_volume};
 pub use values::{bounded_coordinate, finite, printed, written};
 pub use vm::{Callable, Column, Group, Lanes, Machine, Pulse, set_bits};
 

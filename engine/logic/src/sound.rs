@@ -15,6 +15,32 @@ pub trait Sound {
     fn stop_sound(&mut self, sound: Option<&str>);
     /// Fades the music channel over to a sound, or to silence.
     fn change_music(&mut self, play: Option<Play>, fade_seconds: f64) -> Result<()>;
+    /// By its place in [`BUSES`].
+    fn bus(&mut self, which: usize) -> &mut Bus;
+    fn hold_voices(&mut self, only_music: bool, is_held: bool);
+    fn steer_voice(&mut self, voice: u64, steering: Steering);
+}
+
+pub const BUSES: [&str; 3] = ["master", "music", "sfx"];
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Bus {
+    pub volume: f64,
+    pub is_muted: bool,
+    pub is_solo: bool,
+}
+
+impl Default for Bus {
+    fn default() -> Self {
+        Self { volume: 1.0, is_muted: false, is_solo: false }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Steering {
+    Pitch(f64),
+    /// In seconds of the clip.
+    Seek(f64),
 }
 
 #[derive(Clone, Copy)]

@@ -94,6 +94,7 @@ impl World {
         swap(&mut past.lasting, &mut now.lasting);
         swap(&mut past.input, &mut now.input);
         swap(&mut past.voices, &mut now.voices);
+        swap(&mut past.screen, &mut now.screen);
         swap(&mut past.schedule.stalled, &mut now.schedule.stalled);
         for ((asset, past), now) in
             self.project.assets_of(&variables::TYPE).zip(&mut past.shared.0).zip(&mut now.shared.0)

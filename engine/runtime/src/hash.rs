@@ -111,7 +111,13 @@ impl World {
             digest.add(&state.animations);
         }
         digest.add(&(&input.keys, &input.actions, input.pointer.to_array()));
-        digest.add(&state.voices);
+        if !input.rebound.is_empty() {
+            digest.add(&input.rebound);
+        }
+        state.voices.add_to(&mut digest);
+        if !state.screen.is_unused() {
+            digest.add(&state.screen);
+        }
         digest.add(&objects.sources);
         digest.add(&(&state.schedule, &state.remembered, state.lasting.hashed()));
         digest.add(&(&objects.statuses, &objects.free, &objects.top_level));

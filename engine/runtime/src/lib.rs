@@ -17,6 +17,7 @@ mod picture;
 mod pointer;
 mod scenes;
 mod schedule;
+mod screen;
 pub mod scripts;
 mod shared;
 mod snapshot;

@@ -21,7 +21,8 @@ impl World {
     /// What the camera sees.
     pub fn picture(&mut self) -> DrawList {
         let mut list = DrawList::of(self);
-        list.put_in_front(self.sketches(list.camera));
+        list.camera = self.shaken(list.camera);
+        list.put_in_front(self.overlays(list.camera));
         list
     }
 
@@ -48,19 +49,24 @@ impl World {
 
         let mut table = tree.table().clone();
         self.scratch.last_frame = Some(LastFrame { tree, restless });
-        table.put_in_front(self.sketches(table.camera()));
+        table.set_camera(self.shaken(table.camera()));
+        table.put_in_front(self.overlays(table.camera()));
         table
     }
 
-    fn sketches(&mut self, camera: Option<Camera>) -> Vec<Item> {
+    fn shaken(&self, camera: Option<Camera>) -> Option<Camera> {
+        camera.map(|camera| self.state.screen.shaken(camera, self.state.tick))
+    }
+
+    fn overlays(&mut self, camera: Option<Camera>) -> Vec<Item> {
         let Some(camera) = camera else { return Vec::new() };
-        let mut items = Vec::new();
+        let mut items = Vec::from_iter(self.state.screen.tints(camera, self.state.tick));
         if !self.scratch.sketched.is_empty() {
-            items = camera.sketch(|sketch| {
+            items.extend(camera.sketch(|sketch| {
                 (0..)
                     .zip(&self.scratch.sketched)
                     .for_each(|(number, (points, color))| sketch.of(number).line(*color, points.clone()))
-            });
+            }));
         }
         items.extend(self.sketch_physics(camera));
         items

@@ -5,7 +5,7 @@ use crate::behaviors::Behaviors;
 use crate::host::Context;
 use crate::physics::Physics;
 use crate::world::Clock;
-use pinwheel_logic::{Request, Sound};
+use pinwheel_logic::{Bindings, Request, Sound};
 use pinwheel_model::types::{placeable, scene, state_machine, variables};
 use pinwheel_model::{Code, Error, Id, ResolvedScene, Result};
 
@@ -49,6 +49,9 @@ impl Context<'_> {
                 self.state.lasting.drop_uncommitted();
                 self.state.lasting.checkpoints = Default::default();
                 self.stop_sound(None);
+                self.state.voices.reset_buses();
+                self.reset_bindings();
+                self.state.screen = Default::default();
                 self.state.shared.reset_unless(self.project, variables::is_persistent);
                 self.state.shared.drop_objects();
                 self.enter_scene(&self.state.first_scene.clone())

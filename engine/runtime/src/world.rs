@@ -49,6 +49,7 @@ pub(crate) struct State {
     pub tweens: Tweens,
     pub animations: Animations,
     pub voices: crate::voices::Voices,
+    pub screen: crate::screen::Screen,
     pub grids: crate::grids::Grids,
     pub schedule: crate::schedule::Schedule,
     /// A struct of the values that outlast a scene without being declared.
@@ -102,6 +103,7 @@ impl World {
             tweens: Tweens::default(),
             animations: Animations::default(),
             voices: Default::default(),
+            screen: Default::default(),
             grids: Default::default(),
             schedule: Default::default(),
             remembered: Default::default(),
@@ -261,6 +263,7 @@ impl World {
         behaviors.begin_tick(context)?;
 
         context.state.tick += 1;
+        context.state.voices.delay_held();
         behaviors.grow_older(context, scale);
         context.advance_animations(if is_paused { 0.0 } else { scale });
         context.tell_of_animations();

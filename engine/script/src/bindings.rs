@@ -1,20 +1,86 @@
 //! Gives each function of the catalogue its place among the globals.
 
-use crate::raw::{Meter, with_frame};
+use crate::raw::{Meter, Progress, Shortcut, Stack, with_frame, with_shortcut};
 use crate::values::{from_lua, to_lua};
 use crate::vm::{Frame, Running};
 use mlua::{Lua, MultiValue, Table};
-use pinwheel_logic::api::{Caller, FUNCTIONS, Function, Operation};
+use pinwheel_logic::api::{Caller, FUNCTIONS, Function, Operation, PlainValues};
 use pinwheel_logic::printed;
 use pinwheel_model::types::behavior;
-use pinwheel_model::{Code, Error, MAX_TEXT_BYTES, Value};
+use pinwheel_model::{Code, Error, MAX_TEXT_BYTES, Result, Value};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 /// A call of the engine takes about as long as this many rounds of a loop.
 const STEPS_OF_A_CALL: u64 = 10;
 const MAX_PRINTED_BY_TOP_LEVELS: usize = 500;
 /// The nodes through which other logic may look at a table that is on loan.
 const LOOKING_AT_VARIABLES: &[&str] = &["call_script", "get_value", "recall"];
+
+/// A function of the catalogue, as one Luau state runs it.
+pub struct Binding {
+    function: &'static Function,
+    looks_at_variables: bool,
+    /// It is taken out while it runs.
+    operation: Cell<Option<Box<Operation>>>,
+}
+
+impl Binding {
+    pub fn of(function: &'static Function) -> Self {
+        let looks_at_variables = LOOKING_AT_VARIABLES.contains(&function.node());
+        Self { function, looks_at_variables, operation: Cell::default() }
+    }
+}
+
+/// What a shortcut could not hand to Luau: an error, or the results from the first text or table on.
+pub type Leftover = Result<Vec<Value>>;
+
+type Arguments = SmallVec<[Value; 6]>;
+
+struct PlainCall;
+
+impl Shortcut for PlainCall {
+    #[inline]
+    fn take(frame: &mut Frame, stack: &mut Stack) -> Progress {
+        let (vm, mut rest) = (frame.vm, Vec::new());
+        let binding = &vm.bindings[stack.function()];
+        let outcome = frame.perform(binding, |operation, caller| {
+            operation.run_plain(caller, stack).or_else(|| run_with_values(binding, operation, caller, stack, &mut rest))
+        });
+        match outcome {
+            None => decline(frame),
+            Some(Ok(())) if rest.is_empty() => Progress::Done,
+            Some(outcome) => {
+                vm.leftover.set(Some(outcome.map(|()| rest)));
+                Progress::Unfinished
+            }
+        }
+    }
+}
+
+/// `None` if an argument is a table. `rest` gets the results that the stack does not take.
+#[inline(never)]
+fn run_with_values(
+    binding: &Binding,
+    operation: &mut Operation,
+    caller: &mut Caller,
+    stack: &mut Stack,
+    rest: &mut Vec<Value>,
+) -> Option<Result<()>> {
+    let count = stack.count().min(binding.function.parameters.len() + 1) as u8;
+    let arguments = (1..=count).map(|index| stack.plain(index, caller.this)).collect::<Option<Arguments>>()?;
+    Some(operation.run(caller, &arguments, &mut |result| {
+        if !(rest.is_empty() && stack.give(&result)) {
+            rest.push(result);
+        }
+    }))
+}
+
+/// A leftover stays behind if there was no call depth for the full function.
+fn decline(frame: &Frame) -> Progress {
+    frame.vm.leftover.set(None);
+    Progress::Declined
+}
 
 pub fn bind(lua: &Lua, globals: &Table) -> mlua::Result<()> {
     let place = |name: &str, function: mlua::Function| match name.split_once('.') {
@@ -25,13 +91,8 @@ pub fn bind(lua: &Lua, globals: &Table) -> mlua::Result<()> {
         }
     };
     for (number, function) in FUNCTIONS.iter().enumerate() {
-        let looks = LOOKING_AT_VARIABLES.contains(&function.node());
-        place(
-            &function.name,
-            lua.create_function(move |lua, given| {
-                with_frame(|frame| frame.call(lua, (number, function, looks), given))
-            })?,
-        )?;
+        let full = move |lua: &Lua, given: MultiValue| with_frame(|frame| frame.call(lua, number, given));
+        place(&function.name, with_shortcut::<PlainCall, _, _>(lua, number, full)?)?;
     }
     let tostring: mlua::Function = globals.get("tostring")?;
     let log = lua.create_function(move |_, given| log(&tostring, given))?;
@@ -74,44 +135,60 @@ fn log(tostring: &mlua::Function, given: MultiValue) -> mlua::Result<()> {
 }
 
 impl Frame<'_> {
-    #[inline]
-    fn call(
-        &mut self,
-        lua: &Lua,
-        (number, function, looks): (usize, &'static Function, bool),
-        mut given: MultiValue,
-    ) -> mlua::Result<MultiValue> {
-        let (vm, project, this) = (self.vm, self.project, self.running.as_ref().map(|running| running.this));
-        let mut arguments = SmallVec::<[Value; 6]>::new();
+    fn call(&mut self, lua: &Lua, number: usize, given: MultiValue) -> mlua::Result<MultiValue> {
+        let results = match self.vm.leftover.take() {
+            Some(leftover) => leftover.map_err(mlua::Error::external)?,
+            None => self.call_in_full(&self.vm.bindings[number], given)?,
+        };
+        results.iter().map(|result| to_lua(lua, result)).collect()
+    }
+
+    fn call_in_full(&mut self, binding: &Binding, given: MultiValue) -> mlua::Result<Vec<Value>> {
+        let (function, this) = (binding.function, self.running.as_ref().map(|running| running.this));
+        let (mut arguments, mut results) = (Arguments::new(), Vec::new());
         for (index, value) in given.iter().enumerate().take(function.parameters.len() + 1) {
-            let name = || function.parameters.get(index).map_or("The last argument", |parameter| &parameter.name);
+            let name = || function.parameters.get(index).map_or("the last argument", |parameter| &parameter.name);
             arguments.push(
                 from_lua(value, this).map_err(|refusal| refusal.of(&format!("In {}, {}", function.name, name())))?,
             );
         }
-        given.clear();
         if self.running.is_none()
             && let Some(result) = Operation::calculate(function, &arguments)
         {
-            return Ok([mlua::Value::Number(result)].into_iter().collect());
+            return Ok(vec![result.into()]);
         }
-        if looks {
-            self.return_tables(false).map_err(mlua::Error::external)?;
-        }
+        self.running(&function.name)?;
+        let mut give = |result| results.push(result);
+        let outcome = self.perform(binding, |operation, caller| Some(operation.run(caller, &arguments, &mut give)));
+        outcome.transpose().map_err(mlua::Error::external)?;
+        Ok(results)
+    }
 
-        let Running { host, this, dt, .. } = self.running(&function.name)?;
+    /// `None` if `run` has declined, or at a top level.
+    #[inline(always)]
+    fn perform(
+        &mut self,
+        binding: &Binding,
+        run: impl FnOnce(&mut Operation, &mut Caller) -> Option<Result<()>>,
+    ) -> Option<Result<()>> {
+        if binding.looks_at_variables
+            && self.running.is_some()
+            && let Err(error) = self.return_tables(false)
+        {
+            return Some(Err(error));
+        }
+        let (vm, project, Running { host, this, dt, .. }) = (self.vm, self.project, self.running.as_mut()?);
         let mut caller =
             Caller { host: &mut **host, project, this: *this, dt: *dt, warnings: Vec::new(), work: STEPS_OF_A_CALL };
-        let mut operation = vm.operations[number].take().unwrap_or_else(|| Operation::new(function, project).into());
-        let mut converted = Ok(());
-        let outcome = operation.run(&mut caller, &arguments, &mut |result| match to_lua(lua, &result) {
-            Ok(result) => given.push_back(result),
-            Err(error) => converted = Err(error),
-        });
-        vm.operations[number].set(Some(operation));
-        Meter::charge(caller.work);
-        caller.warnings.into_iter().for_each(|warning| caller.host.warn(vm.here(warning)));
-        outcome.map_err(mlua::Error::external).and(converted).map(|()| given)
+        let mut operation =
+            binding.operation.take().unwrap_or_else(|| Operation::new(binding.function, project).into());
+        let outcome = run(&mut operation, &mut caller);
+        binding.operation.set(Some(operation));
+        Meter::charge(if outcome.is_some() { caller.work } else { 0 });
+        if !caller.warnings.is_empty() {
+            caller.warnings.into_iter().for_each(|warning| caller.host.warn(vm.here(warning)));
+        }
+        outcome
     }
 
     fn run_graph(&mut self, lua: &Lua, name: String, given: mlua::Value) -> mlua::Result<mlua::Value> {

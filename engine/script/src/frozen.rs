@@ -2,9 +2,9 @@
 //!
 //! Tables are frozen. Locals cannot be, so they are put back when a tick ends.
 
-use crate::raw::{restore_upvalues, upvalue};
+use crate::raw::{changed_upvalues, set_upvalue, upvalue};
 use crate::vm::Vm;
-use mlua::{Lua, Table, Value};
+use mlua::{Function, Lua, Table, Value};
 use pinwheel_model::{Code, Error, Result};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -14,10 +14,12 @@ pub struct Frozen {
     seen: RefCell<BTreeSet<usize>>,
     /// The top-level names that hold tables.
     names: RefCell<BTreeSet<String>>,
-    /// As [`restore_upvalues`] takes them.
+    /// As [`changed_upvalues`] takes them.
     upvalues: Table,
     /// For each of those, its script and its name.
     locals: RefCell<Vec<(usize, String)>>,
+    /// The places of those that were put back, and that no error has named yet.
+    taken_back: RefCell<BTreeSet<usize>>,
 }
 
 pub fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -56,6 +58,7 @@ impl Frozen {
             names: RefCell::default(),
             upvalues: lua.create_table()?,
             locals: RefCell::default(),
+            taken_back: RefCell::default(),
         })
     }
 
@@ -88,22 +91,25 @@ impl Frozen {
 impl Vm {
     /// Goes through all that a script's globals and its result can reach.
     pub fn freeze(&self, script: usize, globals: &Table, returned: &Value) -> Result<()> {
-        let Frozen { seen, names, upvalues, locals } = &self.frozen;
+        let Frozen { seen, names, upvalues, locals, .. } = &self.frozen;
         let explain = |error| self.explain(&error, Code::ScriptLoad);
+        let refuse = |name: &str, message: String, hint: String| {
+            let own = &self.scripts[script];
+            own.blame(own.line_with(name), Error::new(Code::ScriptState, message).hint(hint))
+        };
         let mut pending = vec![(Value::Table(globals.clone()), String::new()), (returned.clone(), "the result".into())];
         while let Some((value, name)) = pending.pop() {
             let is_new = || seen.borrow_mut().insert(value.to_pointer().addr());
             match &value {
                 Value::Buffer(_) => {
-                    let own = &self.scripts[script];
-                    let error = Error::new(
-                        Code::ScriptState,
-                        format!("{name} holds a buffer at the top level of the script, and a buffer cannot be frozen."),
-                    );
-                    return Err(own.blame(
-                        own.line_with(&name),
-                        error.hint(format!("Use a table, or keep a list in self.{name}.")),
-                    ));
+                    let message =
+                        format!("{name} holds a buffer at the top level of the script, and a buffer cannot be frozen.");
+                    return Err(refuse(&name, message, format!("Use a table, or keep a list in self.{name}.")));
+                }
+                Value::Table(table) if is_weak(table) => {
+                    let message =
+                        format!("{name} holds a weak table, which would make a run depend on the garbage collector.");
+                    return Err(refuse(&name, message, "Remove __mode from its metatable.".into()));
                 }
                 Value::Table(table) => {
                     names.borrow_mut().insert(name.clone());
@@ -142,9 +148,36 @@ impl Vm {
         Ok(())
     }
 
+    /// Gives a local a value, or else its first, and answers the one that it had.
+    fn exchange(&self, place: usize, value: Option<Value>) -> mlua::Result<Value> {
+        let (lua, entries, first) = (&self.lua, &self.frozen.upvalues, 3 * place + 1);
+        let (function, number): (Function, _) = (entries.raw_get(first)?, entries.raw_get(first + 1)?);
+        let old = upvalue(lua, &function, number)?.map(|(_, old)| old);
+        set_upvalue(lua, &function, number, &value.map_or_else(|| entries.raw_get(first + 2), Ok)?)?;
+        Ok(old.unwrap_or_default())
+    }
+
+    /// Answers those that had changed, each with what it held. One that functions share comes once for each.
+    fn reset_locals(&self) -> Vec<(usize, Value)> {
+        let count = self.frozen.locals.borrow().len();
+        let changed = changed_upvalues(&self.lua, &self.frozen.upvalues, count).unwrap_or_default();
+        changed.into_iter().filter_map(|place| Some((place, self.exchange(place, None).ok()?))).collect()
+    }
+
+    /// A script is loaded when it is first needed, which is at another moment after a restore. That must not show.
+    pub fn with_first_locals<R>(&self, load: impl FnOnce() -> R) -> R {
+        let (displaced, loaded) = (self.reset_locals(), load());
+        displaced.into_iter().rev().for_each(|(place, value)| drop(self.exchange(place, Some(value))));
+        loaded
+    }
+
+    pub fn take_back_locals(&self) {
+        self.frozen.taken_back.borrow_mut().extend(self.reset_locals().into_iter().map(|(place, _)| place));
+    }
+
     pub fn restore_locals(&self) -> Vec<Error> {
-        let locals = self.frozen.locals.borrow();
-        let changed = restore_upvalues(&self.lua, &self.frozen.upvalues, locals.len()).unwrap_or_default();
+        self.take_back_locals();
+        let (locals, changed) = (self.frozen.locals.borrow(), self.frozen.taken_back.take());
         let refuse = |place: usize| {
             let (script, name) = (&self.scripts[locals[place].0], &*locals[place].1);
             let writes = |line: &str| !line.starts_with("local ") && assigned(line).contains(&name);
@@ -155,6 +188,11 @@ impl Vm {
         };
         changed.into_iter().map(refuse).collect()
     }
+}
+
+/// `setmetatable` refuses a mode, but the metatable may have got one since.
+fn is_weak(table: &Table) -> bool {
+    table.metatable().is_some_and(|metatable| metatable.raw_get("__mode").is_ok_and(|mode: Value| !mode.is_nil()))
 }
 
 fn can_change(value: &Value) -> bool {

@@ -4,7 +4,7 @@ use crate::places::Place;
 use crate::raw::{Meter, lend};
 use crate::vm::{Frame, MAX_STEPS, Vm};
 use crate::{header, sandbox};
-use mlua::{Function, Table, Value};
+use mlua::{Buffer, Function, RegistryKey, Table, Value};
 use pinwheel_model::types::{script, variables};
 use pinwheel_model::{Asset, Code, Error, Id, Project, Result, Variable};
 use pinwheel_runtime::scripts::Outline;
@@ -27,7 +27,11 @@ pub struct Module {
     pub outline: Arc<Outline>,
     /// In the order of the outline.
     pub functions: Vec<Function>,
+    /// The same, for [`crate::raw::Entrance`].
+    pub keys: Vec<RegistryKey>,
     pub environment: Table,
+    /// Those of its last batch. Making them anew would set off the collector with every tick.
+    pub buffers: Cell<Vec<Buffer>>,
     returned: Value,
 }
 
@@ -87,7 +91,7 @@ impl Vm {
         }
         let _meter = Meter::start(MAX_STEPS);
         let module = self
-            .load(project, number)
+            .with_first_locals(|| self.load(project, number))
             .map_err(|error| if error.path.is_some() { error } else { script.blame(1, error) });
         script.is_loading.set(false);
         script.module.get_or_init(|| module);
@@ -101,8 +105,9 @@ impl Vm {
         let environment = sandbox::environment(&self.lua, &self.globals).map_err(explain)?;
         let top_level = sandbox::load(&self.lua, &format!("{}#{number}", script.name), &bytecode, environment.clone())
             .map_err(explain)?;
-        let returned: Value =
-            lend(&mut Frame { vm: self, project, running: None }, || top_level.call(())).map_err(explain)?;
+        let returned = lend(&mut Frame { vm: self, project, running: None }, || top_level.call::<Value>(()));
+        self.take_back_locals();
+        let returned = returned.map_err(explain)?;
 
         let header = header::read(script, &environment)?;
         let parent = header.extends.as_deref().map(|name| self.parent(project, name));
@@ -131,7 +136,9 @@ impl Vm {
         };
         finish().map_err(explain)?;
         self.freeze(number, &environment, &returned)?;
-        let (names, functions) = functions.into_iter().unzip();
+        let (names, functions): (_, Vec<_>) = functions.into_iter().unzip();
+        let keys = functions.iter().map(|function| self.lua.create_registry_value(function));
+        let keys = keys.collect::<mlua::Result<_>>().map_err(explain)?;
         let outline = Outline {
             number,
             functions: names,
@@ -139,7 +146,7 @@ impl Vm {
             interval: header.interval,
             columns: header.columns,
         };
-        Ok(Module { outline: outline.into(), functions, environment, returned })
+        Ok(Module { outline: outline.into(), functions, keys, environment, buffers: Cell::default(), returned })
     }
 
     fn parent(&self, project: &Project, name: &str) -> Result<Table> {

@@ -3,11 +3,11 @@
 //! Reading a list or a struct lends a plain table, built afresh so that it iterates alike after any restore.
 //! It is written back when the call ends.
 
-use crate::raw::with_frame;
-use crate::values::{from_lua, to_lua};
-use crate::vm::Frame;
+use crate::raw::{Progress, Shortcut, Stack, with_frame, with_shortcut};
+use crate::values::{from_lua, is_unchanged, to_lua};
+use crate::vm::{Frame, Running};
 use mlua::{LightUserData, Lua, LuaString, Table};
-use pinwheel_logic::api::{read_field, write_field};
+use pinwheel_logic::api::{PlainValues, cell_of, read_field, write_field};
 use pinwheel_logic::{NamedValue, Storage};
 use pinwheel_model::types::variables;
 use pinwheel_model::{Asset, Code, Error, Handle, Result, Value};
@@ -51,14 +51,28 @@ impl Borrowed {
 impl Place {
     #[inline]
     pub fn to_lua(self) -> mlua::Value {
+        mlua::Value::LightUserData(self.pointer())
+    }
+
+    /// Never null.
+    #[inline]
+    pub fn pointer(self) -> LightUserData {
         let (low, high) = match self {
             Self::Own => (1, 0),
             Self::Shared(index) => (2, index),
             Self::Object(Handle { index, generation }) => (index + 3, generation),
         };
-        mlua::Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(
-            (u64::from(high) << 32 | u64::from(low)) as usize,
-        )))
+        LightUserData(std::ptr::without_provenance_mut((u64::from(high) << 32 | u64::from(low)) as usize))
+    }
+
+    /// `this` is what `self` stands for.
+    #[inline]
+    pub fn object(self, this: Option<Handle>) -> Option<Handle> {
+        match self {
+            Self::Own => this,
+            Self::Object(object) => Some(object),
+            Self::Shared(_) => None,
+        }
     }
 
     #[inline]
@@ -71,31 +85,73 @@ impl Place {
     }
 }
 
-pub fn bind(lua: &Lua) -> mlua::Result<()> {
-    let read = |lua: &Lua, (place, name): (LightUserData, LuaString)| {
-        with_frame(|frame| frame.get(lua, Place::of(place), &name.to_str()?))
+struct Read;
+struct Write;
+
+impl Shortcut for Read {
+    #[inline]
+    fn take(frame: &mut Frame, stack: &mut Stack) -> Progress {
+        let (Some(holder), Some(name)) = (stack.place(1).and_then(|place| frame.reachable(place)), stack.text(2))
+        else {
+            return Progress::Declined;
+        };
+        let give =
+            |stack: &mut Stack, value: &Value| stack.give(if frame.is_gone(value) { &Value::Null } else { value });
+        let is_given = match frame.own_field(holder, name) {
+            Some(value) => give(stack, value),
+            None => frame.read(holder, name).is_ok_and(|value| give(stack, &value)),
+        };
+        if is_given { Progress::Done } else { Progress::Declined }
+    }
+}
+
+impl Shortcut for Write {
+    /// A write that has failed is tried again in full, to fail in the same way.
+    #[inline]
+    fn take(frame: &mut Frame, stack: &mut Stack) -> Progress {
+        let mut written = || {
+            let (holder, name) = (frame.reachable(stack.place(1)?)?, stack.text(2)?);
+            let Running { host, this, .. } = frame.running.as_mut()?;
+            if let (Holder::Instance(_, script), Some(new)) = (holder, stack.number(3))
+                && let Some(cell) = cell_of(&frame.vm.scripts[script].variables, name)
+                && let Value::Number(old) = &mut host.cells_mut(*this, Storage::Instance)[cell]
+            {
+                *old = new;
+                return Some(());
+            }
+            let value = stack.plain(3, *this)?;
+            frame.write(holder, name, value).ok()
+        };
+        written().map_or(Progress::Declined, |()| Progress::Done)
+    }
+}
+
+fn field_name(lua: &Lua, key: mlua::Value) -> mlua::Result<String> {
+    let error = || {
+        let error = Error::new(Code::ScriptRuntime, "The fields of self and of objects have texts as names.");
+        mlua::Error::external(error.hint("A table in self takes other keys too, as in self.seen[other]."))
     };
-    let write = |_: &Lua, (place, name, value): (LightUserData, LuaString, mlua::Value)| {
-        with_frame(|frame| frame.set(Place::of(place), &name.to_str()?, &value))
+    lua.coerce_string(key)?.as_ref().map(LuaString::to_string_lossy).ok_or_else(error)
+}
+
+pub fn bind(lua: &Lua) -> mlua::Result<()> {
+    let read = |lua: &Lua, (place, key): (LightUserData, mlua::Value)| {
+        with_frame(|frame| frame.get(lua, Place::of(place), &field_name(lua, key)?))
+    };
+    let write = |lua: &Lua, (place, key, value): (LightUserData, mlua::Value, mlua::Value)| {
+        with_frame(|frame| frame.set(Place::of(place), &field_name(lua, key)?, &value))
     };
     let name = |_: &Lua, place: LightUserData| {
         with_frame(|frame| frame.holder(Place::of(place)).map(|holder| frame.name_of(holder)))
     };
     let metatable = lua.create_table_from([
-        ("__index", lua.create_function(read)?),
-        ("__newindex", lua.create_function(write)?),
+        ("__index", with_shortcut::<Read, _, _>(lua, 0, read)?),
+        ("__newindex", with_shortcut::<Write, _, _>(lua, 0, write)?),
         ("__tostring", lua.create_function(name)?),
     ])?;
     metatable.set("__metatable", "locked")?;
     lua.set_type_metatable::<LightUserData>(Some(metatable));
     Ok(())
-}
-
-/// Whether reading `old` into a table and back would give `new`.
-fn is_unchanged(old: &Value, new: &Value) -> bool {
-    old == new
-        || old.map_leaves(&|leaf| matches!(leaf, Value::Color(_) | Value::Reference(..)).then(|| leaf.untagged()))
-            == *new
 }
 
 fn is_the_same(a: &Value, b: &Value) -> bool {
@@ -108,16 +164,24 @@ fn is_the_same(a: &Value, b: &Value) -> bool {
 
 impl<'a> Frame<'a> {
     #[inline]
+    fn reachable(&self, place: Place) -> Option<Holder> {
+        let running = self.running.as_ref()?;
+        match place {
+            Place::Own => running.rows.is_none().then_some(Holder::Instance(running.this, running.script)),
+            Place::Object(object) => Some(Holder::Object(object)),
+            Place::Shared(index) => Some(Holder::Shared(index)),
+        }
+    }
+
     fn holder(&mut self, place: Place) -> mlua::Result<Holder> {
-        let running = self.running(if place == Place::Own { "self" } else { "A variable" })?;
-        Ok(match place {
-            Place::Own if running.entities.is_some() => {
-                return Err(mlua::Error::runtime("the update of a batch script has no self; use a state column"));
-            }
-            Place::Own => Holder::Instance(running.this, running.script),
-            Place::Object(object) => Holder::Object(object),
-            Place::Shared(index) => Holder::Shared(index),
-        })
+        self.running(if place == Place::Own { "self" } else { "A variable" })?;
+        self.reachable(place)
+            .ok_or_else(|| mlua::Error::runtime("the update of a batch script has no self; use a state column"))
+    }
+
+    #[inline]
+    fn is_gone(&self, value: &Value) -> bool {
+        matches!((value, &self.running), (Value::Live(object), Some(running)) if !running.host.is_alive(*object))
     }
 
     fn shared(&self, index: u32) -> &'a Asset {
@@ -155,25 +219,26 @@ impl<'a> Frame<'a> {
         asset.variables.iter().position(|variable| *variable.name == *name).ok_or_else(unknown)
     }
 
-    #[inline]
+    /// `None` unless the holder is `self`.
+    #[inline(always)]
+    fn own_field(&self, holder: Holder, name: &str) -> Option<&Value> {
+        let (Holder::Instance(this, script), Some(running)) = (holder, &self.running) else { return None };
+        Some(read_field(&self.vm.scripts[script].variables, running.host.cells(this, Storage::Instance), name))
+    }
+
     fn read(&self, holder: Holder, name: &str) -> Result<Value> {
-        let Some(running) = &self.running else { return Ok(Value::Null) };
-        let host = &*running.host;
-        Ok(match holder {
-            Holder::Instance(this, script) => {
-                read_field(&self.vm.scripts[script].variables, host.cells(this, Storage::Instance), name).clone()
+        Ok(match (holder, &self.running) {
+            _ if let Some(value) = self.own_field(holder, name) => value.clone(),
+            (Holder::Object(object), Some(Running { host, .. })) if host.is_alive(object) => {
+                Self::with_name(self.vm, name, |name| name.get(&**host, object)).unwrap_or_default()
             }
-            Holder::Object(object) if host.is_alive(object) => {
-                Self::with_name(self.vm, name, |name| name.get(host, object)).unwrap_or_default()
+            (Holder::Shared(index), Some(Running { host, this, .. })) => {
+                host.cells(*this, Storage::Shared(index))[self.declared_cell(index, name)?].clone()
             }
-            Holder::Object(_) => Value::Null,
-            Holder::Shared(index) => {
-                host.cells(running.this, Storage::Shared(index))[self.declared_cell(index, name)?].clone()
-            }
+            _ => Value::Null,
         })
     }
 
-    #[inline]
     fn write(&mut self, holder: Holder, name: &str, value: Value) -> Result<()> {
         let (vm, project) = (self.vm, self.project);
         let declared = match holder {
@@ -212,12 +277,11 @@ impl<'a> Frame<'a> {
         }
     }
 
-    #[inline]
     fn get(&mut self, lua: &Lua, place: Place, name: &str) -> mlua::Result<mlua::Value> {
         let holder = self.holder(place)?;
         let value = self.read(holder, name).map_err(mlua::Error::external)?;
         match &value {
-            Value::Live(object) if !self.running("")?.host.is_alive(*object) => Ok(mlua::Value::Nil),
+            _ if self.is_gone(&value) => Ok(mlua::Value::Nil),
             Value::List(_) | Value::Struct(_) => {
                 let (mut borrowed, spot) = (self.vm.borrowed.0.borrow_mut(), (holder, name.into()));
                 if let Some((table, _)) = borrowed.get(&spot).filter(|(_, lent)| is_the_same(lent, &value)) {
@@ -231,7 +295,6 @@ impl<'a> Frame<'a> {
         }
     }
 
-    #[inline]
     fn set(&mut self, place: Place, name: &str, given: &mlua::Value) -> mlua::Result<()> {
         let (holder, this) = (self.holder(place)?, self.running("")?.this);
         let value =

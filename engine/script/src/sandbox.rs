@@ -26,6 +26,10 @@ const BINARY: &[(&str, Binary)] = &[("atan2", libm::atan2), ("pow", libm::pow)];
 
 /// On an error, its line and its message.
 pub fn compile(source: &str) -> Result<Vec<u8>, (usize, String)> {
+    // Luau would take it for the end of the text.
+    if let Some((before, _)) = source.split_once('\0') {
+        return Err((before.split('\n').count(), "There is a NUL character here. In a string, write \\0.".into()));
+    }
     // Calls of a built-in function would bypass what replaces it. Level 2 keeps the names of upvalues.
     let replaced = UNARY.iter().map(|(name, _)| name).chain(BINARY.iter().map(|(name, _)| name)).chain(&["log"]);
     let builtins = replaced.map(|name| format!("math.{name}")).chain(["setmetatable".into(), "vector.create".into()]);
@@ -48,7 +52,7 @@ pub fn load(lua: &Lua, name: &str, bytecode: &[u8], environment: Table) -> mlua:
 
 /// Globals of its own, over those of `below`.
 pub fn environment(lua: &Lua, below: &Table) -> mlua::Result<Table> {
-    let environment = lua.create_table_from([("self", places::Place::Own.to_lua())])?;
+    let environment = lua.create_table()?;
     environment.set_metatable(Some(lua.create_table_from([("__index", below)])?))?;
     environment.set_safeenv(true);
     Ok(environment)
@@ -75,6 +79,7 @@ pub fn open() -> mlua::Result<(Lua, Table)> {
         globals.set(name, value)?;
     }
     bindings::bind(&lua, &globals)?;
+    globals.set("self", places::Place::Own.to_lua())?;
     places::bind(&lua)?;
     lua.sandbox(true)?;
     globals.for_each(|_: Value, value: Value| {

@@ -102,6 +102,29 @@ pub fn from_lua(value: &mlua::Value, this: Option<Handle>) -> Result<Value, Box<
     }
 }
 
+fn is_nil(value: &Value) -> bool {
+    matches!(value, Value::Null | Value::Reference(ValueKind::Object, _))
+}
+
+/// Whether `new` is what a table that was made of `old` gives. It has no tags, and no entries for what reads as nil.
+pub fn is_unchanged(old: &Value, new: &Value) -> bool {
+    let count = |value: &Value| {
+        let fields = value.fields().into_iter().flat_map(Fields::values);
+        value.items().iter().chain(fields).filter(|entry| !is_nil(entry)).count()
+    };
+    let has = |old: &Value, new: Option<&Value>| is_nil(old) || new.is_some_and(|new| is_unchanged(old, new));
+    match (old, new) {
+        (Value::List(items), Value::List(_) | Value::Struct(_)) => {
+            let item = |at: usize| new.items().get(at).or_else(|| new.field(&format!("[{}]", at + 1)));
+            count(old) == count(new) && items.iter().enumerate().all(|(at, old)| has(old, item(at)))
+        }
+        (Value::Struct(fields), Value::List(_) | Value::Struct(_)) => {
+            count(old) == count(new) && fields.iter().all(|(key, old)| has(old, new.field(key)))
+        }
+        _ => old.untagged() == *new,
+    }
+}
+
 fn too_large(excess: &str) -> Box<Refusal> {
     Refusal::new(format!("is too large ({})", excess.trim_end_matches('.').replacen('A', "a", 1)), "Keep less of it.")
 }
@@ -119,9 +142,9 @@ impl Reader {
             mlua::Value::Nil | mlua::Value::Number(_) | mlua::Value::Integer(_) => from_lua(value, None)?,
             mlua::Value::Boolean(is_on) => (*is_on).into(),
             mlua::Value::String(text) => Value::Text(String::from_utf8_lossy(&text.as_bytes()).into()),
-            mlua::Value::LightUserData(pointer) => match (Place::of(*pointer), self.this) {
-                (Place::Object(object), _) | (Place::Own, Some(object)) => Value::Live(object),
-                _ => return Err(Refusal::new("is a Variables asset", "Require it where it is used.")),
+            mlua::Value::LightUserData(pointer) => match Place::of(*pointer).object(self.this) {
+                Some(object) => Value::Live(object),
+                None => return Err(Refusal::new("is a Variables asset", "Require it where it is used.")),
             },
             mlua::Value::Table(_) if depth > GIVE_UP_DEPTH => {
                 return Err(Refusal::new(

@@ -1,17 +1,18 @@
 //! One Luau state, for one edition of a project's scripts.
 
+use crate::bindings::{Binding, Leftover};
 use crate::frozen::Frozen;
 use crate::modules::{Module, Script};
 use crate::places::{Borrowed, Place};
-use crate::raw::{Meter, lend};
+use crate::raw::{Entrance, Meter, lend};
 use crate::values::{from_lua, to_lua};
 use crate::{batch, sandbox};
 use mlua::{Lua, MultiValue, Table};
-use pinwheel_logic::api::{FUNCTIONS, Operation};
+use pinwheel_logic::api::FUNCTIONS;
 use pinwheel_logic::{Host, NamedValue};
 use pinwheel_model::types::script;
 use pinwheel_model::{Code, Error, Handle, Id, Project, Result, Value};
-use pinwheel_runtime::scripts::{Fault, Sources, Task, Turn};
+use pinwheel_runtime::scripts::{Fault, Rows, Sources, Task, Turn};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
@@ -24,6 +25,9 @@ const UNREPORTED_STEPS: i64 = 128;
 /// Each level takes a good deal of the thread's stack.
 const MAX_NESTED_CALLS: u32 = 16;
 
+/// The error is boxed, as this is moved several times in each call.
+type Outcome = Result<Value, Box<Error>>;
+
 pub struct Vm {
     pub lua: Lua,
     pub edition: u64,
@@ -31,13 +35,15 @@ pub struct Vm {
     pub scripts: Vec<Script>,
     pub frozen: Frozen,
     pub borrowed: Borrowed,
-    /// By function. Each is taken out while it runs.
-    pub operations: Vec<Cell<Option<Box<Operation>>>>,
+    /// In the order of the functions.
+    pub bindings: Vec<Binding>,
+    pub leftover: Cell<Option<Leftover>>,
     pub names: RefCell<BTreeMap<Box<str>, NamedValue>>,
     /// By top levels, which have no console.
     pub printed: RefCell<Vec<String>>,
     /// What ends the run, and with it this state.
     pub doom: RefCell<Option<Error>>,
+    entrance: Entrance,
     depth: Cell<u32>,
 }
 
@@ -55,7 +61,7 @@ pub struct Running<'a> {
     pub script: usize,
     pub dt: f64,
     /// Of a batch, which has no `self`.
-    pub entities: Option<&'a [Handle]>,
+    pub rows: Option<&'a Rows>,
 }
 
 impl<'a> Frame<'a> {
@@ -74,12 +80,14 @@ impl Vm {
         let (lua, globals) = sandbox::open().map_err(broken)?;
         Ok(Self {
             frozen: Frozen::new(&lua, &globals).map_err(broken)?,
+            entrance: Entrance::new(&lua).map_err(broken)?,
             lua,
             edition,
             globals,
             scripts: project.assets_of(&script::TYPE).map(Script::of).collect(),
             borrowed: Borrowed::default(),
-            operations: FUNCTIONS.iter().map(|_| Cell::default()).collect(),
+            bindings: FUNCTIONS.iter().map(Binding::of).collect(),
+            leftover: Cell::default(),
             names: RefCell::default(),
             printed: RefCell::default(),
             doom: RefCell::default(),
@@ -99,82 +107,101 @@ impl Vm {
     }
 
     /// Calls from one script into another share the steps of the first.
+    #[inline]
     pub fn run(&self, project: &Project, host: &mut dyn Host, turn: Turn) -> Result<Value, Fault> {
-        let depth = self.depth.get();
-        let outcome = self.module(project, turn.outline.number).and_then(|module| {
-            if depth >= MAX_NESTED_CALLS {
-                let error = Error::new(
-                    Code::ScriptBudget,
-                    format!("Scripts and graphs called each other more than {MAX_NESTED_CALLS} deep."),
-                );
-                return Err(error.hint("Send an event instead."));
-            }
-            if !self.printed.borrow().is_empty() {
-                self.printed.take().into_iter().for_each(|line| host.log(line));
-            }
-            let free = if let Task::Batch(_, batch) = &turn.task {
-                batch.entities.len() as i64 * STEPS_FOR_EACH_OF_A_BATCH
-            } else {
-                0
-            };
-            let meter = (depth == 0).then(|| Meter::start(MAX_STEPS + free));
-            self.depth.set(depth + 1);
-            let outcome = self.perform(project, host, module, turn);
-            self.depth.set(depth);
-            let used = meter.map_or(0, |meter| meter.used() - free);
-            if used > UNREPORTED_STEPS
-                && let Err(error) = host.spend(used as u64 * EFFORT_OF_A_STEP)
-            {
-                let code = if error.code == Code::Limit { Code::ScriptMemory } else { Code::ScriptBudget };
-                self.doom.borrow_mut().get_or_insert(Error { code, ..error });
-            }
-            outcome
-        });
+        let outcome = match self.module(project, turn.outline.number) {
+            Ok(module) if self.depth.get() == 0 => self.run_outermost(project, host, module, turn),
+            Ok(module) => self.run_nested(project, host, module, turn),
+            Err(error) => Err(error.into()),
+        };
         match (&*self.doom.borrow(), outcome) {
             (Some(doom), _) => Err(Fault { error: doom.clone().into(), ends_run: true }),
-            (None, outcome) => outcome.map_err(|error| Fault { error: error.into(), ends_run: false }),
+            (None, outcome) => outcome.map_err(|error| Fault { error, ends_run: false }),
         }
     }
 
-    #[inline]
-    fn perform(&self, project: &Project, host: &mut dyn Host, module: &Module, turn: Turn) -> Result<Value> {
-        let Turn { this, outline, dt, task } = turn;
-        let entity = Place::Object(host.owner(this).unwrap_or(this)).to_lua();
-        let running = Running { host, this, script: outline.number, dt, entities: None };
+    #[inline(always)]
+    fn run_outermost(&self, project: &Project, host: &mut dyn Host, module: &Module, turn: Turn) -> Outcome {
+        let rows = if let Task::Batch(_, batch) = &turn.task { batch.rows.entities.len() } else { 0 };
+        let free = rows as i64 * STEPS_FOR_EACH_OF_A_BATCH;
+        let meter = Meter::start(MAX_STEPS + free);
+        let outcome = self.perform(project, host, module, turn);
+        let used = meter.used() - free;
+        if used > UNREPORTED_STEPS
+            && let Err(error) = host.spend(used as u64 * EFFORT_OF_A_STEP)
+        {
+            let code = if error.code == Code::Limit { Code::ScriptMemory } else { Code::ScriptBudget };
+            self.doom.borrow_mut().get_or_insert(Error { code, ..error });
+        }
+        outcome
+    }
+
+    /// A function that merely took the last of the steps is not blamed. Its caller halts next.
+    #[inline(never)]
+    fn run_nested(&self, project: &Project, host: &mut dyn Host, module: &Module, turn: Turn) -> Outcome {
+        if self.depth.get() >= MAX_NESTED_CALLS {
+            let message = format!("Scripts and graphs called each other more than {MAX_NESTED_CALLS} deep.");
+            return Err(Error::new(Code::ScriptBudget, message).hint("Send an event instead.").into());
+        }
+        let had_most = Meter::left() > MAX_STEPS / 2;
+        match self.perform(project, host, module, turn) {
+            Err(_) if Meter::has_run_out() && !had_most => Ok(Value::Null),
+            outcome => outcome,
+        }
+    }
+
+    #[inline(always)]
+    fn perform(&self, project: &Project, host: &mut dyn Host, module: &Module, turn: Turn) -> Outcome {
+        if !self.printed.borrow().is_empty() {
+            self.printed.take().into_iter().for_each(|line| host.log(line));
+        }
+        let (Turn { this, outline, dt, task }, depth) = (turn, self.depth.get());
+        let entity = Place::Object(host.owner(this).unwrap_or(this));
+        let running = Running { host, this, script: outline.number, dt, rows: None };
         let mut frame = Frame { vm: self, project, running: Some(running) };
-        let answer = match task {
-            Task::Call(function, [Value::Number(number)]) => {
-                lend(&mut frame, || module.functions[function].call((entity, *number)))
+        self.depth.set(depth + 1);
+        let explain = |error| Box::new(self.explain(&error, Code::ScriptRuntime));
+        let mut outcome = match task {
+            Task::Update(function) => {
+                match lend(&mut frame, || self.entrance.call(&module.keys[function], entity.pointer(), dt)) {
+                    Ok(()) => Ok(Value::Null),
+                    Err(error) => Err(explain(error)),
+                }
             }
+            task => self
+                .perform_task(&mut frame, module, entity.to_lua(), task)
+                .and_then(|answer| from_lua(&answer, Some(this)).map_err(|refusal| refusal.of("The result")))
+                .map_err(explain),
+        };
+        if !self.borrowed.is_empty() {
+            let returned = frame.return_tables(depth == 0).map_err(Box::new);
+            outcome = outcome.and_then(|answer| returned.map(|()| answer));
+        }
+        self.depth.set(depth);
+        outcome
+    }
+
+    #[inline(never)]
+    fn perform_task(
+        &self,
+        frame: &mut Frame,
+        module: &Module,
+        entity: mlua::Value,
+        task: Task,
+    ) -> mlua::Result<mlua::Value> {
+        match task {
             Task::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| to_lua(&self.lua, argument));
-                let all = std::iter::once(Ok(entity)).chain(arguments).collect::<mlua::Result<MultiValue>>();
-                all.and_then(|all| lend(&mut frame, || module.functions[function].call(all)))
+                let all = std::iter::once(Ok(entity)).chain(arguments).collect::<mlua::Result<MultiValue>>()?;
+                lend(frame, || module.functions[function].call(all))
             }
-            Task::Batch(function, batch) => {
-                let batch = (&mut batch.columns[..], &batch.entities[..]);
-                let Running { host, .. } = frame.running.as_mut().expect("it was just made");
-                let running = Running { host: &mut **host, this, script: outline.number, dt, entities: Some(batch.1) };
-                batch::update(
-                    &mut Frame { vm: self, project, running: Some(running) },
-                    &module.functions[function],
-                    outline,
-                    batch.0,
-                )
-            }
+            Task::Update(_) => unreachable!("an update goes by the entrance"),
+            Task::Batch(function, batch) => batch::update(frame, module, function, batch),
             Task::Snippet(code) => {
-                let snippet = self.snippet(module, entity, code)?;
-                lend(&mut frame, || snippet.call(()))
+                let snippet = self.snippet(module, entity, code).map_err(mlua::Error::external)?;
+                lend(frame, || snippet.call(()))
             }
-        };
-        let answer = answer
-            .and_then(|answer: mlua::Value| from_lua(&answer, Some(this)).map_err(|refusal| refusal.of("The result")));
-        let answer = answer.map_err(|error| self.explain(&error, Code::ScriptRuntime));
-        if !self.borrowed.is_empty() {
-            let returned = frame.return_tables(self.depth.get() == 1);
-            return answer.and_then(|answer| returned.map(|()| answer));
         }
-        answer
     }
 
     /// An expression, or else statements. Its globals are its own.

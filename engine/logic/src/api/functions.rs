@@ -68,7 +68,8 @@ pub(super) enum Work {
 pub fn type_name(parameter: &Parameter) -> String {
     let name = match (parameter.kind, parameter.field) {
         (_, Some(Kind::Choice(choices))) if choices.len() <= 6 => {
-            &Vec::from_iter(choices.iter().map(|choice| format!("{choice:?}"))).join(" | ")
+            let switch = choices.contains(&"on").then(|| "boolean".to_owned());
+            &Vec::from_iter(choices.iter().map(|choice| format!("{choice:?}")).chain(switch)).join(" | ")
         }
         (PortKind::Color, _) | (_, Some(Kind::Color { .. })) => "Color",
         (PortKind::Number, _) => "number",
@@ -257,7 +258,8 @@ impl Function {
     /// Empty if it gives nothing.
     pub fn result_type(&self) -> String {
         match self.answer {
-            Answer::Values => Vec::from_iter(self.results.iter().map(type_name)).join(", "),
+            // A colour is taken in two forms, but always given as a number.
+            Answer::Values => Vec::from_iter(self.results.iter().map(type_name)).join(", ").replace("Color", "number"),
             Answer::Table => format!("{{ {} }}", typed(&self.results)),
             Answer::TableIfFound => format!("{{ {} }}?", typed(&self.results)),
         }

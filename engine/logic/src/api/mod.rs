@@ -1,15 +1,18 @@
 //! What scripts can call, and what is called in them. Each function runs a node's own definition.
 
+mod arguments;
 mod fields;
 mod functions;
 mod handlers;
 mod names;
 mod operation;
+mod plain;
 
-pub use fields::{CALLS_CELL, UPDATED_CELL, read_field, write_field};
+pub use fields::{CALLS_CELL, UPDATED_CELL, cell_of, read_field, write_field};
 pub use functions::{Answer, FUNCTIONS, Function, Parameter, type_name};
 pub use handlers::{HANDLERS, Handler, occurrence};
 pub use operation::{Caller, Operation};
+pub use plain::PlainValues;
 
 /// The functions that belong to the language rather than to a node: the name, the parameters, the type of the result, and help.
 #[rustfmt::skip]

@@ -17,6 +17,10 @@ pub(super) static NODES: &[NodeDef] = &[
     node!("draw_circle", "Draw circle", Game, "Outlines a circle in the world, for one tick.",
         [IN, X, Y, Port::number_or("radius", 32.0), COLOR] -> [OUT];
         Body::Action(|call| outline(call, Figure::Circle(call.number(2)), 3))),
+    node!("object_count", "Object count", Game, "How many objects there are, enabled or not, with behaviors and colliders.",
+        [] -> [Port::number("count")]; Body::Query(|call| call.set_number(0, call.host.object_count() as f64))),
+    node!("particle_count", "Particle count", Game, "How many particles are alive, of all sources.",
+        [] -> [Port::number("count")]; Body::Query(|call| call.set_number(0, call.host.particle_count() as f64))),
 ];
 
 fn outline(call: &mut Call, figure: Figure, color: usize) -> Result<()> {

@@ -36,8 +36,8 @@ pub(super) static NODES: &[NodeDef] = &[
     node!("action_keys", "Action keys", Input, "The names of the keys that an input action is bound to, the positive ones first.",
     [] -> [KEYS], settings: Schema(&[ACTION]);
     Body::Build(|call| {
-        let action = call.action(0).map(|index| call.project.actions().swap_remove(index)).unwrap_or_default();
-        Ok(action.positive.iter().chain(&action.negative).map(|key| Value::from(key.name())).collect())
+        let sides = call.action(0).map(|action| call.host.binding(action)).map(|binding| [binding.positive, binding.negative]);
+        Ok(sides.into_iter().flatten().flatten().map(|key| Value::from(key.name())).collect())
     })),
     node!("player_button", "Player button", Input, "Whether one player, counted from 0, holds a button or a key, and how far.",
     [PLAYER] -> [Port::boolean("down"), Port::number("value")], settings: Schema(&[key("button", "Button", "GamepadSouth")]);

@@ -25,6 +25,7 @@ macro_rules! node {
 
 mod actions;
 mod animations;
+mod bindings;
 mod calls;
 mod collisions;
 mod data;
@@ -37,6 +38,7 @@ mod input;
 mod lists;
 mod logic;
 mod math;
+mod mixing;
 mod named;
 mod noise;
 mod objects;
@@ -44,6 +46,7 @@ mod physics;
 mod playback;
 mod players;
 mod schedule;
+mod screen;
 mod sound;
 mod states;
 mod text;
@@ -132,9 +135,12 @@ pub(crate) fn definitions() -> impl Iterator<Item = &'static NodeDef> {
         named::NODES,
         schedule::NODES,
         devices::NODES,
+        bindings::NODES,
         playback::NODES,
+        mixing::NODES,
         data::NODES,
         players::NODES,
+        screen::NODES,
         debug::NODES,
         values::NODES,
         math::NODES,

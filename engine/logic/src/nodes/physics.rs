@@ -3,7 +3,8 @@
 use super::actions::on_target;
 use super::{Body, IN, NodeDef, OUT, TARGET};
 use crate::call::Call;
-use crate::{Drive, Filter, Stride};
+use crate::{Drive, Filter, PropertyKey, Stride};
+use pinwheel_model::types::joint;
 use pinwheel_model::{Code, Error, Handle, Kind, Node, Port, PortKind, Ports, Property, Result, Schema, Scope, Value};
 use std::collections::BTreeSet;
 
@@ -43,10 +44,29 @@ pub(super) static NODES: &[NodeDef] = &[
         let touches = call.object(0).map(|target| call.host.touching(target, all)).unwrap_or_default();
         Ok(BTreeSet::from_iter(touches.iter().map(|touch| touch.other.object)).into_iter().map(Value::Live).collect())
     })),
+    node!("add_joint", "Add joint", Physics, "Places a joint asset under an object, at a point within it, and ties it to another; with none, to the world.",
+        [IN, TARGET, Port::object("other"), Port::inline("joint", PortKind::Text, Kind::Reference(&["joint"])), X, Y] -> [OUT, Port::object("object")];
+        Body::Action(add_joint)),
     node!("ignore_one_way", "Ignore one-way", Physics, "Lets an object fall through one-way colliders for a time.",
         [IN, TARGET, Port::number_or("seconds", 0.25)] -> [OUT];
         Body::Action(|call| on_target(call, |call, target| call.host.ignore_one_way(target, call.number(1))))),
 ];
+
+fn add_joint(call: &mut Call) -> Result<()> {
+    call.set_object(0, None);
+    let other = call.object(1);
+    let Some(target) = call.object(0).filter(|_| other.is_some() || !call.is_wired(1)) else { return Ok(()) };
+    let Some(asset) = call.project.asset_of(&joint::TYPE, call.datum(2).text()) else {
+        call.warn(Error::new(Code::IdUnknown, "Add joint has no joint to place."));
+        return Ok(());
+    };
+    let placed = call.host.spawn(asset, call.vector(3).extend(0.0), Some(target))?;
+    let connected = PropertyKey::new(joint::SCHEMA.0[joint::CONNECTED].key, false);
+    let warnings = call.host.set_property(placed, &connected, &other.map_or(Value::Null, Value::Live));
+    warnings.into_iter().for_each(|warning| call.warn(warning));
+    call.set_object(0, Some(placed));
+    Ok(())
+}
 
 fn drive(call: &mut Call, drive: Drive) -> Result<()> {
     on_target(call, |call, target| {

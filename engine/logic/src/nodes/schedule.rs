@@ -3,6 +3,7 @@
 use super::actions::on_target;
 use super::{Body, IN, NodeDef, OUT, TARGET};
 use crate::call::Call;
+use crate::program::Setting;
 use crate::values::finite;
 use crate::{NamedValue, TICKS_PER_SECOND, Timer, Tween};
 use pinwheel_animation::Ease;
@@ -70,9 +71,10 @@ pub(super) static NODES: &[NodeDef] = &[
 /// Each goal is the name of a value, with the input that has its end.
 fn glide(call: &mut Call, goals: &[(&str, usize)], seconds: usize) -> Result<()> {
     on_target(call, |call, target| {
-        let ease = match EASES[call.choice(0)] {
-            curve::TYPE_ID => Ease::of_curve(call.project, call.setting(1).text()),
-            name => Ease::built_in(name),
+        let ease = match (EASES[call.choice(0)], &call.site.settings[1]) {
+            (curve::TYPE_ID, Setting::Ease(compiled)) => compiled.clone(),
+            (curve::TYPE_ID, _) => Ease::of_curve(call.project, call.setting(1).text()),
+            (name, _) => Ease::built_in(name),
         };
         let keys =
             Vec::from_iter(goals.iter().map(|(name, _)| NamedValue::new(name).key_on(call.host, target).clone()));

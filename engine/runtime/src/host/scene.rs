@@ -162,6 +162,15 @@ impl Scene for Context<'_> {
             .collect()
     }
 
+    fn object_count(&self) -> usize {
+        let objects = &self.state.objects;
+        objects.records.len() - objects.free.len() - objects.doomed.len()
+    }
+
+    fn particle_count(&self) -> u64 {
+        self.state.objects.particle_count(self.state.clock.seconds())
+    }
+
     fn active_camera(&self) -> Option<Handle> {
         self.camera().map(|camera| self.state.objects.handle(camera))
     }

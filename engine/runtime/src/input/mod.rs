@@ -1,5 +1,6 @@
 //! What reaches a run from outside.
 
+mod bindings;
 mod log;
 mod state;
 

@@ -1,12 +1,10 @@
+use super::bindings::{History, Rebound};
 use super::{Input, InputKind};
 use pinwheel_geometry::DVec2;
 use pinwheel_logic::Click;
 use pinwheel_model::{Action, Id, Key};
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
-
-/// A stick at rest seldom reads exactly 0.
-const DEAD_ZONE: f64 = 0.2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct InputState {
@@ -18,6 +16,8 @@ pub(crate) struct InputState {
     /// By player. `pointer` is whichever moved last, and alone is hashed.
     pub pointers: BTreeMap<u32, DVec2>,
     pub queued: Vec<Input>,
+    pub rebound: Rebound,
+    pub history: History,
     /// What follows is of this tick only, so that a tap shorter than a tick still gives both changes.
     pub key_changes: Vec<(Key, bool)>,
     /// The player behind each of those.
@@ -40,6 +40,7 @@ impl InputState {
         self.clicks.clear();
         self.clicked_actors.clear();
         self.wheel = 0.0;
+        self.history.begin_tick(&self.queued);
         for input in std::mem::take(&mut self.queued) {
             let before = Vec::from_iter(actions.iter().map(|action| self.is_action_down(action)));
             self.take_in(input);
@@ -49,6 +50,7 @@ impl InputState {
                 }
             }
         }
+        self.time_presses(actions);
     }
 
     fn take_in(&mut self, Input { player, kind }: Input) {
@@ -96,15 +98,17 @@ impl InputState {
     }
 
     pub fn action_value(&self, action: &Action, player: Option<u32>) -> f64 {
+        let (positive, negative, dead_zone) = self.rebound.of(action);
         let push = |keys: &[Key]| {
-            keys.iter().map(|key| (self.key_value(*key, player) - DEAD_ZONE) / (1.0 - DEAD_ZONE)).fold(0.0, f64::max)
+            keys.iter().map(|key| (self.key_value(*key, player) - dead_zone) / (1.0 - dead_zone)).fold(0.0, f64::max)
         };
-        (push(&action.positive) - push(&action.negative) + self.set_by_name(action, player)).clamp(-1.0, 1.0)
+        (push(positive) - push(negative) + self.set_by_name(action, player)).clamp(-1.0, 1.0)
     }
 
     pub fn is_action_down(&self, action: &Action) -> bool {
+        let (positive, negative, _) = self.rebound.of(action);
         self.set_by_name(action, None).abs() >= Key::PRESSED
-            || action.positive.iter().chain(&action.negative).any(|key| self.is_down(*key))
+            || positive.iter().chain(negative).any(|key| self.is_down(*key))
     }
 
     /// The inputs that let go of all that is held, or will be once the queue is read.

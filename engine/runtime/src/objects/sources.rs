@@ -23,6 +23,16 @@ impl Objects {
         self.sources = sources;
     }
 
+    pub fn particle_count(&self, game_seconds: f64) -> u64 {
+        let count = |(&index, emitter): (&u32, &Option<Emitter>)| {
+            let (values, origin) = (&self.record(index).values, (&self.world_pose(index)).into());
+            let [lifetime, most] = [particles::LIFETIME, particles::MAX_PARTICLES].map(|slot| values[slot].number());
+            let emitter = emitter.as_ref().filter(|_| self.statuses[index as usize].is_active)?;
+            Some(u64::from(emitter.emission().field(game_seconds, lifetime, most as u32, origin).count))
+        };
+        self.sources.iter().filter_map(count).sum()
+    }
+
     /// Restarts the sources at and below an object, and answers whether there are any.
     pub fn restart_sources(&mut self, root: u32) -> bool {
         let own = self.sources.contains_key(&root).then(|| vec![root]);

@@ -2,6 +2,7 @@
 
 use super::{Outline, Task, Turn};
 use crate::host::Context;
+use pinwheel_geometry::DVec3;
 use pinwheel_logic::api::{read_field, write_field};
 use pinwheel_logic::{NamedValue, Scene, finite};
 use pinwheel_model::{Handle, Id, Result, Value, ValueKind, Variable};
@@ -26,11 +27,17 @@ pub enum ColumnRole {
 /// The objects that have the same optional columns.
 #[derive(Default)]
 pub struct Batch {
-    /// The owners, in hierarchy order.
-    pub entities: Vec<Handle>,
+    pub rows: Rows,
     /// In the order of the outline. `None` for an optional column that they lack.
     pub columns: Vec<Option<Vec<f64>>>,
-    instances: Vec<Handle>,
+}
+
+/// In hierarchy order.
+#[derive(Default)]
+pub struct Rows {
+    pub instances: Vec<Handle>,
+    /// Their owners.
+    pub entities: Vec<Handle>,
 }
 
 enum Source {
@@ -46,6 +53,8 @@ pub(super) struct Groups {
     members: Vec<Handle>,
     sources: Vec<Source>,
     batches: Vec<Batch>,
+    /// The columns of a batch, as its call got them.
+    gathered: Vec<Option<Vec<f64>>>,
     /// The structure version that the batches were made for.
     made_for: Option<u64>,
 }
@@ -91,8 +100,8 @@ impl Groups {
             {
                 let columns = || (0..columns.len()).map(|bit| (lacking >> bit & 1 == 0).then(Vec::new)).collect();
                 let batch = batches.entry(lacking).or_insert_with(|| Batch { columns: columns(), ..Batch::default() });
-                batch.entities.push(owner);
-                batch.instances.push(member);
+                batch.rows.entities.push(owner);
+                batch.rows.instances.push(member);
             }
         }
         self.batches = batches.into_values().collect();
@@ -102,91 +111,120 @@ impl Groups {
         let (project, columns) = (context.project, outline.columns.as_deref().unwrap_or_default());
         let declared = project.asset(script).map_or(&[][..], |asset| &asset.variables);
         let version = Some(context.state.objects.structure_version);
-        if std::mem::replace(&mut self.made_for, version) != version {
+        // What an object has under a name also changes with its shader.
+        let goes_by_names = self.sources.iter().any(|source| matches!(source, Source::Named(_)));
+        if std::mem::replace(&mut self.made_for, version) != version || goes_by_names {
             self.sort_members(context, columns, declared);
         }
         for batch in &mut self.batches {
-            let Batch { entities, columns: numbers, instances } = &mut *batch;
-            for (source, numbers) in
-                self.sources.iter().zip(numbers).filter_map(|(source, numbers)| Some((source, numbers.as_mut()?)))
-            {
-                numbers.clear();
-                source.gather(context, declared, instances, entities, numbers);
-            }
-            let since = |&instance: &Handle| context.since_update(instance, declared.len(), outline);
-            let dt = instances
-                .iter()
-                .take(if outline.interval == 1 { 1 } else { usize::MAX })
-                .map(since)
-                .fold(0.0, f64::max);
-            let this = instances[0];
-            if context.call_function(script, Turn { this, outline, dt, task: Task::Batch(function, batch) })?
-                == Value::Null
-            {
-                continue;
-            }
-            for ((source, column), numbers) in self.sources.iter().zip(columns).zip(&batch.columns) {
-                if let (ColumnRole::Write | ColumnRole::State(_), Some(numbers)) = (column.role, numbers) {
-                    source.scatter(context, declared, batch, numbers);
+            for (source, numbers) in self.sources.iter().zip(&mut batch.columns) {
+                if let Some(numbers) = numbers {
+                    numbers.clear();
+                    source.gather(context, declared, &batch.rows, numbers);
                 }
             }
+            self.gathered.clone_from(&batch.columns);
+            let instances = &batch.rows.instances;
+            let since = |&instance: &Handle| context.since_update(instance, declared.len(), outline);
+            let timed = instances.iter().take(if outline.interval == 1 { 1 } else { usize::MAX });
+            let (this, dt) = (instances[0], timed.map(since).fold(0.0, f64::max));
+            let turn = Turn { this, outline, dt, task: Task::Batch(function, batch) };
+            if context.call_function(script, turn)? == Value::Null {
+                continue;
+            }
+            let mut axes = [None; 3];
+            for (index, (source, column)) in self.sources.iter().zip(columns).enumerate() {
+                let (Some(old), Some(new)) = (&self.gathered[index], &batch.columns[index]) else { continue };
+                match (column.role, source) {
+                    (ColumnRole::Read | ColumnRole::Optional, _) => {}
+                    (_, Source::Axis(axis)) => axes[*axis] = Some(Outcome { old, new }),
+                    _ => source.scatter(context, declared, &batch.rows, Outcome { old, new }),
+                }
+            }
+            place(context, &batch.rows.entities, axes);
         }
         Ok(())
     }
 }
 
+/// A column before and after the call. What the script has left alone is not copied back, as that would undo its
+/// other writes.
+#[derive(Clone, Copy)]
+struct Outcome<'a> {
+    old: &'a [f64],
+    new: &'a [f64],
+}
+
+impl Outcome<'_> {
+    #[inline]
+    fn change(self, row: usize) -> Option<f64> {
+        Some(self.new[row]).filter(|new| *new != self.old[row])
+    }
+
+    #[inline]
+    fn changes(self, holders: &[Handle]) -> impl Iterator<Item = (Handle, f64)> {
+        let rows = holders.iter().zip(self.old.iter().zip(self.new));
+        rows.filter(|(_, (old, new))| old != new).map(|(holder, (_, new))| (*holder, finite(*new)))
+    }
+}
+
+fn place(context: &mut Context, owners: &[Handle], axes: [Option<Outcome>; 3]) {
+    let objects = &mut context.state.objects;
+    for (row, owner) in owners.iter().enumerate() {
+        let along = |axis: usize| axes[axis].and_then(|outcome| outcome.change(row));
+        let (x, y, z) = (along(0), along(1), along(2));
+        if x.is_some() || y.is_some() || z.is_some() {
+            let now = objects.positions[owner.index as usize];
+            objects.teleport(owner.index, DVec3::new(x.unwrap_or(now.x), y.unwrap_or(now.y), z.unwrap_or(now.z)));
+        }
+    }
+}
+
 impl Source {
-    fn gather(
-        &self,
-        context: &Context,
-        declared: &[Variable],
-        instances: &[Handle],
-        owners: &[Handle],
-        numbers: &mut Vec<f64>,
-    ) {
-        let objects = &context.state.objects;
+    fn gather(&self, context: &Context, declared: &[Variable], rows: &Rows, numbers: &mut Vec<f64>) {
+        let (objects, instances, owners) = (&context.state.objects, rows.instances.iter(), rows.entities.iter());
         match self {
-            Self::Cell(cell) => {
-                numbers.extend(instances.iter().map(|instance| objects.cells[instance.index][*cell].number()))
-            }
-            Self::Axis(axis) => {
-                numbers.extend(owners.iter().map(|owner| objects.positions[owner.index as usize][*axis]))
-            }
-            Self::Field(name, initial) => numbers.extend(instances.iter().map(|instance| {
+            Self::Cell(cell) => numbers.extend(instances.map(|instance| match objects.cells[instance.index][*cell] {
+                Value::Number(number) => number,
+                _ => 0.0,
+            })),
+            Self::Axis(axis) => numbers.extend(owners.map(|owner| objects.positions[owner.index as usize][*axis])),
+            Self::Field(name, initial) => numbers.extend(instances.map(|instance| {
                 match read_field(declared, &objects.cells[instance.index], name) {
                     Value::Null => *initial,
                     value => value.number(),
                 }
             })),
             Self::Named(name) => {
-                numbers.extend(owners.iter().map(|owner| name.get(context, *owner).unwrap_or_default().number()))
+                numbers.extend(owners.map(|owner| name.get(context, *owner).unwrap_or_default().number()))
             }
         }
     }
 
-    fn scatter(&self, context: &mut Context, declared: &[Variable], batch: &Batch, numbers: &[f64]) {
-        let (instances, owners) = (batch.instances.iter().zip(numbers), batch.entities.iter().zip(numbers));
-        let objects = &mut context.state.objects;
+    fn scatter(&self, context: &mut Context, declared: &[Variable], rows: &Rows, outcome: Outcome) {
         match self {
             Self::Cell(cell) => {
-                for (instance, number) in instances {
-                    if let Value::Number(old) = &mut objects.cells[instance.index][*cell] {
-                        *old = finite(*number);
+                for (instance, number) in outcome.changes(&rows.instances) {
+                    if let Value::Number(old) = &mut context.state.objects.cells[instance.index][*cell] {
+                        *old = number;
                     }
                 }
             }
-            Self::Axis(axis) => owners.for_each(|(owner, number)| objects.teleport_along(owner.index, *axis, *number)),
+            Self::Axis(_) => {}
+            // The other handlers find a field in self even if it is still what it started from.
             Self::Field(name, _) => {
-                for (instance, number) in instances {
+                for (row, instance) in rows.instances.iter().enumerate() {
                     let cells = &mut context.state.objects.cells[instance.index];
-                    write_field(context.project, declared, cells, name, finite(*number).into())
-                        .unwrap_or_else(|warning| context.report(warning));
+                    if outcome.change(row).is_some() || *read_field(declared, cells, name) == Value::Null {
+                        write_field(context.project, declared, cells, name, finite(outcome.new[row]).into())
+                            .unwrap_or_else(|warning| context.report(warning));
+                    }
                 }
             }
             Self::Named(name) => {
-                for (&owner, number) in owners {
-                    if context.is_alive(owner) && name.get(context, owner).is_some_and(|old| old.number() != *number) {
-                        name.set(context, owner, &finite(*number).into())
+                for (owner, number) in outcome.changes(&rows.entities) {
+                    if context.is_alive(owner) {
+                        name.set(context, owner, &number.into())
                             .into_iter()
                             .for_each(|warning| context.report(warning));
                     }

@@ -4,7 +4,7 @@ mod batch;
 mod calls;
 mod placed;
 
-pub use batch::{Batch, Column, ColumnRole};
+pub use batch::{Batch, Column, ColumnRole, Rows};
 pub(crate) use placed::Script;
 
 use crate::World;
@@ -55,6 +55,8 @@ pub struct Turn<'a> {
 pub enum Task<'a> {
     /// One of the outline's functions, with the arguments that follow `entity`.
     Call(usize, &'a [Value]),
+    /// The same, with `dt` as the argument and no result.
+    Update(usize),
     Batch(usize, &'a mut Batch),
     Snippet(&'a str),
 }

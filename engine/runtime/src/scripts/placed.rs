@@ -27,6 +27,10 @@ impl Script {
             Ok(outline) => Program::of_script(project, asset, &outline.functions, outline.order),
             Err(_) => Program::of_script(project, asset, &["update".into()], 0),
         };
+        if outline.as_ref().is_ok_and(|outline| outline.interval == 1) {
+            // Under another key, a live edit drops what the cell had. It would be stale once the tick rate is back.
+            program.cells[asset.variables.len() + UPDATED_CELL].key = "#unused".into();
+        }
         program.errors.extend(outline.clone().err());
         (Self { asset: asset.id.clone(), declared: asset.variables.len(), outline, groups: Groups::default() }, program)
     }
@@ -40,6 +44,7 @@ impl Script {
         self.groups = Groups::of(members);
     }
 
+    #[inline]
     pub fn run(
         &mut self,
         context: &mut Context,
@@ -71,7 +76,7 @@ impl Script {
             if is_update {
                 let dt = context.since_update(this, self.declared, outline);
                 return context
-                    .call_function(&self.asset, Turn { this, outline, dt, task: Task::Call(function, &[dt.into()]) })
+                    .call_function(&self.asset, Turn { this, outline, dt, task: Task::Update(function) })
                     .map(drop);
             }
             let project = context.project;
@@ -107,10 +112,10 @@ impl Context<'_> {
     /// An error in it is reported and gives nothing, unless it ends the run.
     #[inline]
     pub(super) fn call_function(&mut self, script: &Id, turn: Turn) -> Result<Value> {
-        let (outline, function) = (
-            turn.outline,
-            if let Task::Call(function, _) | Task::Batch(function, _) = turn.task { function } else { 0 },
-        );
+        let (outline, function) = match turn.task {
+            Task::Call(function, _) | Task::Update(function) | Task::Batch(function, _) => (turn.outline, function),
+            Task::Snippet(_) => (turn.outline, 0),
+        };
         self.run_script(turn).or_else(|fault| self.survive(fault, script, &outline.functions[function]))
     }
 

@@ -255,6 +255,14 @@ const CASES: &[(&str, &str)] = &[
     ("s = save_checkpoint; h = has_checkpoint; f = forget_checkpoint; go > s > log message<h > f > log message<(has_checkpoint)", "true false"),
     ("p = play_animation animation:@Slide; t = set_animation_time seconds:1; n = current_animation; go > p > t > log message<n.name > log message<(get_position).x", "Slide 20"),
     ("p = play_animation animation:@Slide; s = set_animation_speed speed:0.5; go > p > s; on_update > log message<(get_position).x", "5 10"),
+    ("n = action_held action:jump seconds:0; on_update > log message<n.reached", "true false"),
+    ("n = action_tapped action:jump; on_update > log message<n", "false true"),
+    ("n = last_device; go > log message<n.device", "mouse"),
+    ("m = set_bindings action:jump negative<(list value:[\"Right\"]); r = reset_bindings; go > m > log message<(action_value action:jump).value > r > log message<(action_keys action:jump)", "-1 [W]"),
+    ("a = add_binding action:jump key:X; r = remove_binding action:jump key:W; go > a > r > log message<(action_keys action:jump)", "[X]"),
+    ("a = add_binding action:jump key:LeftStickLeft; s = set_dead_zone action:jump share:0; n = dead_zone action:jump; go > remove_binding action:jump key:W > a > s > log message<n > log message<(action_value action:jump).value", "0 0.25"),
+    ("n = object_count; go > log message<n > destroy target<(object_by_name name:Off) > log message<(object_count)", "9 8"),
+    ("m = add_joint; go > m", "Logic: Add joint has no joint to place."),
     ("m = emit; go > m", "Logic: Emit found no particle source at or below Hero."),
     ("n = stop_game; up = on_update; up > n; a = log message:last; n > a", "last"),
     ("n = pause_game; up = on_update; up > n; n > log; p = is_game_paused; p.paused > log.message", "true"),
@@ -340,7 +348,7 @@ fn each_node_has_a_case_and_help() {
         crate::calls::DOUBLE.into(),
         crate::physics::ON_BREAK.into(),
         crate::sound::JUKEBOX.into(),
-        [CHECKPOINTS, DRAWINGS, MIXING].join(";"),
+        [CHECKPOINTS, DRAWINGS, MIXING, BUSES, PLAYHEADS, GESTURES, SPARKS, EFFECTS].join(";"),
         "go = on_start".into(),
     ]));
     let statements = sources.iter().flat_map(|source| source.split(';'));
@@ -379,10 +387,94 @@ fn drawings_last_for_a_tick() {
 
 #[test]
 fn one_voice_and_the_music_can_be_steered() {
-    let mut game = Builder::new("Test");
-    game.sound("Tune", 100, &[0; 100]);
-    script(&mut game, None, MIXING);
-    let mut world = start(game);
+    let mut world = with_tune(MIXING);
     assert_eq!(heard(&mut world, 1), "Tune");
     assert_eq!(Vec::from_iter(world.voices().iter().map(|voice| (voice.id, voice.volume))), [(2, 0.25), (3, 0.5)]);
+}
+
+const BUSES: &str = "p = play_sound_at sound:@Tune x:560; v = set_bus_volume bus:sfx volume:0.5; m = mute_bus bus:music muted:true;
+    s = solo_bus bus:music solo:true; n = bus_state bus:sfx;
+    on_start > p > play_music sound:@Tune fade:0 > v > log message<n.volume; on_key_down key:S > s; on_key_down key:M > m";
+const PLAYHEADS: &str =
+    "a = play_sound sound:@Tune; t = set_voice_pitch voice:1 pitch:2; p = pause_sounds; r = resume_sounds;
+    m = set_music_pitch pitch:0.5; s = seek_music seconds:2.25; on_start > a > play_music sound:@Tune fade:0;
+    on_key_down key:T > t > m > s; on_key_down key:P > p; on_key_down key:R > r";
+const GESTURES: &str =
+    "d = action_double_tapped action:jump; m = mouse_motion; on_update > log message<d > log message<m.dx";
+const SPARKS: &str = "n = particle_count; on_key_down > log message<n";
+
+fn with_tune(source: &str) -> World {
+    let mut game = Builder::new("Test");
+    game.sound("Tune", 100, &[0; 100]);
+    script(&mut game, None, source);
+    start(game)
+}
+
+fn voices_after(world: &mut World, name: &str, ticks: u32) -> Vec<pinwheel_proto::Voice> {
+    key(world, name, true);
+    step(world, ticks);
+    world.voices()
+}
+
+#[test]
+fn buses_scale_what_plays_on_them() {
+    let mut world = with_tune(BUSES);
+    assert_eq!(heard(&mut world, 1), "0.5");
+    let volumes = |name| Vec::from_iter(voices_after(&mut world, name, 1).iter().map(|voice| voice.volume));
+    assert_eq!(["X", "S", "M"].map(volumes), [[0.125, 1.0], [0.0, 1.0], [0.0, 0.0]]);
+}
+
+#[test]
+fn a_voice_ends_where_its_pitch_and_its_pauses_have_put_the_end_of_its_clip() {
+    let mut world = with_tune(PLAYHEADS);
+    step(&mut world, 29);
+    let mut playheads = |name, ticks| {
+        let voices = voices_after(&mut world, name, ticks).into_iter();
+        Vec::from_iter(voices.map(|voice| (voice.start_tick, (voice.offset_seconds * 120.0).round(), voice.end_tick)))
+    };
+    assert_eq!(playheads("T", 4), [(30, 60.0, Some(45)), (30, 30.0, None)]);
+    assert_eq!(playheads("P", 100), []);
+    assert_eq!(playheads("R", 1), [(134, 76.0, Some(145)), (134, 34.0, None)]);
+}
+
+#[test]
+fn a_double_tap_and_the_motion_of_the_pointer_span_ticks() {
+    let mut world = world_with(GESTURES);
+    let printed = [10.0, 14.0, 14.0].map(|x| {
+        world.input(Input::pointer(x, 0.0, 0).unwrap()).unwrap();
+        [true, false].into_iter().for_each(|down| key(&mut world, "W", down));
+        heard(&mut world, 1)
+    });
+    assert_eq!(printed, ["false 0", "true 4", "false 0"]);
+}
+
+#[test]
+fn particles_are_counted_while_they_live() {
+    let mut game = Builder::new("Test");
+    let steady = [("rate", 10.into()), ("lifetime", 2.into())];
+    game.object(&pinwheel_model::types::particles::TYPE, "Sparks", None, [0.0; 2], &steady);
+    script(&mut game, None, SPARKS);
+    let mut world = start(game);
+    let count_after = |ticks| {
+        step(&mut world, ticks);
+        [true, false].into_iter().for_each(|down| key(&mut world, "Space", down));
+        heard(&mut world, 1)
+    };
+    assert_eq!([59, 239].map(count_after), ["10", "20"]);
+}
+
+const EFFECTS: &str =
+    "s = shake_camera amplitude:8; f = flash_screen color:#ff0000; o = fade_out seconds:0; i = fade_in seconds:0.1;
+    go > i > s > f > o > pause_game";
+
+#[test]
+fn effects_on_the_screen_play_in_a_pause_and_a_fade_out_stays() {
+    let mut world = world_with(EFFECTS);
+    let mut seen_after = |ticks| {
+        step(&mut world, ticks);
+        let picture = world.picture();
+        let tints = picture.items.iter().filter(|item| item.size.x == 640.0).map(|item| item.color);
+        (picture.camera.unwrap().centre.x != 10.0, Vec::from_iter(tints))
+    };
+    assert_eq!([1, 30].map(&mut seen_after), [(true, vec![0xff0000, 0]), (false, vec![0])]);
 }

@@ -92,6 +92,7 @@ fn a_script_that_does_not_load_refuses_play_and_names_its_line() {
             "",
             "Logic, line 2: math.random cannot be used at the top level",
         ),
+        ("\u{feff}local a\r\n-- b\0\r\nlog(1)", "", "Logic, line 2: There is a NUL character here."),
         ("self.x = 1", "", "Logic, line 1: self cannot be used at the top level"),
     ];
     for (source, other, message) in cases {

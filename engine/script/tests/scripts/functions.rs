@@ -64,6 +64,12 @@ const CASES: &[(&str, &str)] = &[
     ("log(Input.is_key_pressed('W'), Input.is_key_just_pressed('w'), Input.is_key_just_released('W'), Input.is_key_pressed('X')) ;; log(Input.is_key_pressed('W'), Input.is_key_just_pressed('W'), Input.is_key_just_released('KeyW'))", "true true false false | false false true"),
     ("log(Input.get_action_axis('jump'), Input.is_action_pressed('jump'), Input.is_action_just_pressed('jump'), Input.is_action_just_released('jump')) ;; log(Input.get_action_axis('jump'), Input.is_action_pressed('jump'), Input.is_action_just_pressed('jump'), Input.is_action_just_released('jump'))", "1 true true false | 0 false false true"),
     ("log(Input.get_actions(), Input.get_bindings('jump'), Input.get_just_pressed()[2], Input.axis_input()) ;; log(#Input.get_just_pressed())", "[jump] [W, S] Right 1 0 | 1"),
+    ("Input.set_bindings('jump', {'X', 'x'}, {'Right'}) log(Input.get_bindings('jump'), Input.get_action_axis('jump')) Input.clear_bindings('jump') log(Input.is_action_pressed('jump')) Input.reset_bindings() log(Input.get_bindings('jump'))", "[X, Right] -1 | false | [W, S]"),
+    ("Input.remove_binding('jump', 'W') log(Input.get_action_axis('jump')) Input.add_binding('jump', 'Right', true) log(Input.get_action_axis('jump')) Input.add_binding('jump', 'Right') log(Input.get_bindings('jump'))", "0 | -1 | [Right, S]"),
+    ("log(Input.get_dead_zone('jump')) Input.set_dead_zone('jump', 7) log(Input.get_dead_zone('jump')) if not Save.get('a', 'again') then Save.set('a', 'again', true) Save.commit('a') Scene.restart() end ;;", "0.2 | 0.95 | 0.2 | 0.95"),
+    ("Input.add_binding('jump', 'MouseRight') log(Input.is_action_held('jump', 0), Input.get_hold_time('jump')) Input.remove_binding('jump', 'MouseRight') ;; log(Input.is_action_tapped('jump'), Input.is_action_tapped('jump', 0.01), Input.is_action_held('jump'))", "true 0 | true false false"),
+    ("Input.add_binding('jump', 'MouseRight') ;; log(Input.is_action_double_tapped('jump'), Input.is_action_double_tapped('jump', 0))", "true false"),
+    ("log(Input.get_last_device(), Input.get_last_gamepad(), Input.get_mouse_delta()) ;; log(Input.get_last_device())", "gamepad 0 0 0 | mouse"),
     ("log(Input.get_mouse_position()) log(Input.get_mouse_world_position()) log(Input.get_mouse_wheel(), Input.is_hovered(e), Input.is_hovered(f'Wall'))", "520 180 | 110 0 | 2 true false"),
     ("log(Input.is_mouse_left_pressed(), Input.is_mouse_middle_pressed(), Input.is_mouse_right_pressed()) ;; log(Input.is_mouse_left_pressed(), Input.is_mouse_middle_pressed(), Input.is_mouse_right_pressed())", "true true false | false false true"),
     ("log(Input.is_mouse_left_just_pressed(), Input.is_mouse_middle_just_pressed(), Input.is_mouse_right_just_pressed()) ;; log(Input.is_mouse_left_just_pressed(), Input.is_mouse_middle_just_pressed(), Input.is_mouse_right_just_pressed())", "true true false | false false true"),
@@ -80,6 +86,12 @@ const CASES: &[(&str, &str)] = &[
     ("log(Physics.get_contacts(f'Guest'), (Physics.is_touching(f'Guest'))) Physics.ignore_one_way(f'Guest') log((Physics.is_touching(f'Guest')))", "[Wall] true | false"),
     ("local moved = Physics.move_character(f'Guest', 600, 6) log(moved.grounded, moved.blocked_y, moved.other, r(f'Guest'.x), r(f'Guest'.y))", "true true Wall 110 436"),
     ("Physics.set_motor_speed(f'Wheel', 90) ;; ;; log(r(Physics.get_angular_velocity(f'Wheel'))) Physics.remove_joint(f'Wheel') ;; ;; log(f'Axle', f'Wheel'.y > 0.1)", "90 | nil true"),
+    ("log(Physics.add_joint(f'Stone', f'Wheel', 'Axle').connected)", "Wheel"),
+    ("Physics.add_joint(f'Stone', nil, 'Axle') self.y = f'Stone'.y ;; ;; ;; log(math.abs(f'Stone'.y - self.y) < 0.05)", "true"),
+    ("local n = Debug.get_entity_count() Entity.spawn('Crate') log(Debug.get_entity_count() - n) Entity.destroy(f'Wall') log(Debug.get_entity_count() - n)", "2 | 1"),
+    ("f'Sparks'.mode = 'burst' Particles.emit_burst(f'Sparks', 9) ;; log(Particles.get_count())", "9"),
+    ("Audio.play_music('Tune') Audio.seek_music(0.5) Audio.set_music_pitch(2) ;; log(r(Audio.get_music_position() * 60)) Audio.pause_music() ;; ;; Audio.resume_music() ;; log(r(Audio.get_music_position() * 60))", "32 | 34"),
+    ("Audio.set_bus_volume('sfx', 0.5) Audio.set_bus_muted('sfx', true) log(Audio.get_bus_volume('sfx'), Audio.is_bus_muted('sfx'), Audio.is_bus_muted('music'))", "0.5 true false"),
     ("Sprite.set_color(e, 0x102030, 0.5) log(Sprite.get_color(e)) Sprite.set_color(e, '#000001') log(Sprite.get_color(e))", "1056816 0.5 | 1 0.5"),
     ("Sprite.set_anchor(e, 0, 1) Sprite.set_size(e, 3, 4) Sprite.set_z_order(e, 5) log(e.width, e.height, e.z, Sprite.get_anchor(e))", "3 4 5 0 1"),
     ("log(#e.texture) Sprite.set_region(e, 'Dot') log(#e.texture)", "0 | 10"),
@@ -115,6 +127,14 @@ fn strokes(world: &mut World) -> String {
     if red.is_empty() { "none".into() } else { format!("{} up to {right}", red.len().min(9)) }
 }
 
+/// Where the camera is shown, and the colour and the opacity of all that covers its whole picture.
+fn screen(world: &mut World) -> String {
+    let picture = world.picture();
+    let tints =
+        picture.items.iter().filter(|item| item.size.x == 640.0).map(|it| format!(" {:x} {}", it.color, it.opacity));
+    picture.camera.unwrap().centre.x.round().to_string() + &String::from_iter(tints)
+}
+
 /// The same for effects that a script cannot read back.
 #[rustfmt::skip]
 const SEEN_CASES: &[(&str, Look, &str)] = &[
@@ -124,6 +144,20 @@ const SEEN_CASES: &[(&str, Look, &str)] = &[
     ("Audio.play_sound('Beep') Audio.play_music('Tune') Audio.stop_all() Audio.play_sound('Tune')", voices, "Tune 1 1 0 false"),
     ("Audio.play_music('Tune', 1, false) ;; Audio.crossfade_music('Beep', 1, 0.75)", voices, "Tune 0 1 0 false, Beep 0.75 1 0 true"),
     ("Audio.play_music('Tune') ;; Audio.set_music_volume(0.5)", voices, "Tune 0.5 1 0 true"),
+    ("Audio.play_sound('Beep') Audio.play_sound('Tune', 0.5, {detached = true}) Entity.destroy(e)", voices, "Tune 0.5 1 0 false"),
+    ("Audio.play_sound_at('Beep', 10, 560) Audio.play_sound_at('Tune', -50, 0, 0.5, 2)", voices, "Beep 0.25 1 0 false, Tune 0.5 2 -0.1 false"),
+    ("Audio.set_sound_pitch(Audio.play_sound('Beep'), 3)", voices, "Beep 1 3 0 false"),
+    ("Audio.play_sound('Beep') Audio.play_music('Tune') Audio.pause_all() Audio.play_sound('Tune', 0.5)", voices, "Tune 0.5 1 0 false"),
+    ("Audio.play_sound('Beep') Audio.pause_all() ;; Audio.resume_all()", voices, "Beep 1 1 0 false"),
+    ("Audio.play_music('Tune') Audio.pause_music() Audio.crossfade_music('Beep', 1) Audio.resume_music()", voices, "Beep 1 1 0 true"),
+    ("Audio.play_sound('Beep') Audio.play_music('Tune') Audio.set_master_volume(0.5) Audio.set_bus_volume('music', 0.5)", voices, "Beep 0.5 1 0 false, Tune 0.25 1 0 true"),
+    ("Audio.play_sound('Beep') Audio.play_music('Tune') Audio.set_bus_solo('music', true)", voices, "Beep 0 1 0 false, Tune 1 1 0 true"),
+    ("Audio.play_sound('Beep') Audio.play_music('Tune') Audio.set_bus_muted('music', true)", voices, "Beep 1 1 0 false, Tune 0 1 0 true"),
+    ("Camera.shake(8, 2 / 60, 30) ;;", screen, "6"),
+    ("Camera.shake(8, 2 / 60) Camera.flash(2 / 60) Scene.fade_in(2 / 60) ;; ;;", screen, "10"),
+    ("Scene.fade_out(4 / 60) Camera.flash(2 / 60, '#f00', 0.5) ;;", screen, "10 ff0000 0.25 0 0.25"),
+    ("Scene.fade_out(0, 255) ;; ;;", screen, "10 ff 1"),
+    ("Scene.fade_out(0) Scene.fade_in(4 / 60) ;;", screen, "10 0 0.75"),
     ("Debug.draw_line(3, 0, 20, 0, 0xff0000)", strokes, "1 up to 3"),
     ("Debug.draw_rect(10, 0, 20, 8, 0xff0000)", strokes, "4 up to 20"),
     ("Debug.draw_circle(10, 0, 5, '#f00')", strokes, "9 up to 15"),
@@ -145,6 +179,9 @@ const MISTAKES: &[(&str, &str)] = &[
     ("Noise.fractal(0, 0, {octave = 2})", "E_RUNTIME_ARG Logic, line 1: Noise.fractal has no option octave."),
     ("Noise.grid(0, 0, 1e9, 1e9, 1)", "E_LIMIT Logic, line 1: A grid of noise"),
     ("State.load('never')", "E_RUNTIME_ARG Logic, line 1: There is no checkpoint called \"never\"."),
+    ("Input.set_bindings('jump', {'W', 'Spcae'}) log(Input.get_bindings('jump'))", "E_KEY_UNKNOWN Logic, line 1: There is no key named \"Spcae\"."),
+    ("Audio.set_bus_volume('voices', 1)", "E_RUNTIME_ARG Logic, line 1: bus of Audio.set_bus_volume cannot be \"voices\"."),
+    ("self[e] = true", "E_SCRIPT_RUNTIME Logic, line 1: The fields of self and of objects have texts as names."),
     ("e.speeed = 1", "E_COMPONENT_UNKNOWN Logic, line 1: Hero has no speeed."),
     ("Timer.after(e, 1, function() end)", "E_SCRIPT_STATE Logic, line 1: In Timer.after, name is a function"),
     ("log(pcall(Input.is_key_pressed, 'Spcae'))", "false E_KEY_UNKNOWN: Logic, line 1: There is no key"),
@@ -275,4 +312,28 @@ fn each_function_has_a_case() {
     let untested = Vec::from_iter(names.filter(|name| !code.contains(&format!("{name}("))));
     assert!(untested.is_empty(), "no case calls {untested:?}");
     assert!(FUNCTIONS.windows(2).all(|pair| pair[0].name != pair[1].name));
+}
+
+/// Luau's compiler takes no `declare`, but the same types on locals.
+#[test]
+fn the_type_definitions_are_luau() {
+    let as_local = |line: &str| match line.strip_prefix("declare ") {
+        Some(function) if function.starts_with("function ") => format!("local {function} end\n"),
+        Some(value) => format!("local {value}\n"),
+        None => format!("{line}\n"),
+    };
+    let source = String::from_iter(include_str!("../../../../docs/reference/pinwheel.d.luau").lines().map(as_local));
+    assert_eq!(pinwheel_script::syntax_error(&source), None);
+}
+
+/// A call of the same form as the one before it takes a shorter way.
+#[test]
+fn a_call_owes_nothing_to_the_calls_before_it() {
+    let code = "local w = f'Wall' for _ = 1, 2 do
+        Transform.move(w, 1, 0, {scale = 100}) Transform.move(w, 1, 0) Transform.move(e, 2, 0) Transform.move(w, 4, 0) end
+        log(w.x, e.x, Noise.perlin(0.3, 0.6, 7) == Noise.perlin(0.3, 0.6, 7), Noise.perlin(0.3, 0.6) == Noise.perlin(0.3, 0.6, 0))
+        log(Entity.is_enabled(f'Off'), Entity.is_enabled(e), Entity.is_enabled(f'Off'), Entity.is_enabled(self), Entity.is_enabled())
+        log(pcall(Transform.move, w, '1', 0) or w.x, Math.clamp(1, 2, 3), Math.clamp(0 / 0, -1, 1))
+        log((Transform.get_position(w))) Entity.destroy(w) log(Transform.get_position(w))";
+    assert_eq!(play(&stage(), code).1, "310 9 true true | false true false true true | 310 2 0 | 310 | nil");
 }

@@ -146,3 +146,26 @@ fn an_edit_counts_from_the_next_tick_and_keeps_self_even_through_a_broken_text()
         .unwrap();
     assert_eq!(heard(&mut world, 1), "new 15");
 }
+
+#[test]
+fn tweens_of_scripts_and_graphs_follow_a_curve_as_it_is_now() {
+    let source = "function on_key_down(e) e.x = 0 Tween.position(e, 100, 0, 2 / 60, 'curve', { curve = 'Bent' }) end";
+    let mut game = hero_with("", source);
+    let bent = game.make(&pinwheel_model::types::curve::TYPE, "Bent", "");
+    let other = game.object(&sprite::TYPE, "Other", None, [0.0; 2], &[]);
+    game.behavior(
+        "Graph",
+        "on_key_down > set_position > tween_position x:100 seconds:0.0333333333333 ease:curve curve:@Bent",
+    );
+    game.attach("Graph", Some(&other), "");
+    let mut world = start(game);
+    for height in [0.25, 0.875] {
+        let points = json!([{ "t": 0, "value": 0 }, { "t": 0.5, "value": height }, { "t": 1, "value": 1 }]);
+        world.edit(None, Edit::set(&bent, "points", pinwheel_model::Value::from_json(&points).unwrap())).unwrap();
+        [true, false].into_iter().for_each(|down| key(&mut world, "Space", down));
+        heard(&mut world, 2);
+        let reached =
+            ["/Hero/position/x", "/Other/position/x"].map(|pointer| world.get(pointer).unwrap().as_f64().unwrap());
+        assert!(reached.iter().all(|x| (x - 100.0 * height).abs() < 0.01), "{reached:?}");
+    }
+}

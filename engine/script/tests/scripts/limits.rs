@@ -101,3 +101,14 @@ fn events_that_cause_each_other_come_to_an_end() {
         prints("function init(e) Event.send('again', e) end function on_again(e) Event.send('again', e) end", 1);
     assert_starts(&printed, "E_GRAPH_RUNAWAY Logic, line 1: Events kept causing each other");
 }
+
+#[test]
+fn a_function_that_a_runaway_kept_calling_goes_on_working() {
+    let source = "function update(e) while true do Script.call(e, e, 'work') end end
+        function work() string.find(string.rep('a', 6e4), 'b') return 'done' end
+        function on_key_down(e) log(Script.call(e, e, 'work')) end";
+    let mut world = start(hero_with("", source));
+    assert_starts(&heard(&mut world, 1), "E_SCRIPT_BUDGET Logic, line 1");
+    key(&mut world, "Space", true);
+    assert_eq!(heard(&mut world, 1), "done");
+}

@@ -1,6 +1,7 @@
 //! Where a script may keep things, and that a restored run goes on as the first.
 
 use crate::*;
+use pinwheel_model::{ValueKind, Variable};
 
 #[test]
 fn tables_in_self_work_as_plain_tables_and_last() {
@@ -123,6 +124,7 @@ fn all_that_a_script_keeps_is_in_the_hash() {
         "Persistent.set_number('n', 1)",
         "Save.set('s', 'k', 1)",
         "State.save('s')",
+        "Audio.set_master_volume(0.5)",
     ];
     let hash = |code: &&str| {
         let mut world = start(hero_with("", &format!("function init(e) {code} end")));
@@ -163,4 +165,52 @@ fn a_checkpoint_brings_back_velocities_and_outlasts_an_edit_to_a_script_but_not_
     assert_eq!(fall_after(&mut world, "L"), first);
     world.edit(None, Edit::declare(&graph, [pinwheel_model::Variable::holding("new", 1)])).unwrap();
     assert_starts(&fall_after(&mut world, "L").0, "E_RUNTIME_ARG");
+}
+
+#[test]
+fn a_declared_table_keeps_its_empty_objects_whether_it_is_only_read_or_changed() {
+    let source =
+        "function init(e) self.slots = { [2] = e } table.insert(self.foes, { health = 1 }) self.foe.target = e end
+        function update(e) log(self.slots[2], self.foes[1].health, self.foe.target) end
+        function on_key_down(e) self.slots[3] = e self.foes[1].health += 1 self.foe.target = nil end
+        function on_key_up() self.slots = { name = 1 } end";
+    let mut game = hero_with("", source);
+    let shape = game.make(&pinwheel_model::types::structure::TYPE, "Foe", "");
+    game.apply(Edit::declare(&shape, [Variable::holding("health", 5), Variable::new("target", ValueKind::Object)]));
+    let typed = |name, kind| Variable { struct_type: Some(shape.clone()), ..Variable::new(name, kind) };
+    let declared =
+        [Variable::new("slots", ValueKind::List), typed("foes", ValueKind::List), typed("foe", ValueKind::Struct)];
+    game.apply(Edit::declare(&game.named("Logic"), declared));
+    let mut world = start(game);
+    assert_eq!(heard(&mut world, 2), "Hero 1 Hero | Hero 1 Hero");
+    key(&mut world, "Space", true);
+    assert_eq!(heard(&mut world, 1), "Hero 2 nil");
+    key(&mut world, "Space", false);
+    assert_starts(
+        &heard(&mut world, 1),
+        "E_TYPE_MISMATCH Logic, line 4: slots is declared as a list, and refused {name}.",
+    );
+    assert_eq!(world.get("/Logic/slots").unwrap().as_array().map(Vec::len), Some(3));
+}
+
+#[test]
+fn a_module_is_the_same_whenever_it_is_first_required() {
+    let source =
+        "local Ids = require('Ids') function update() Ids.next() log(require('A'), require('B'), Ids.next()) end";
+    let mut game = hero_with("", source);
+    game.script("Ids", "", "local last = 0 return { next = function() last += 1 return last end }");
+    ["A", "B"].into_iter().for_each(|name| drop(game.script(name, "", "return require('Ids').next()")));
+    let printed = heard(&mut start(game), 2);
+    assert!(printed.starts_with("1 1 2 | E_SCRIPT_STATE Ids") && printed.ends_with("| 1 1 2"), "{printed}");
+}
+
+#[test]
+fn not_even_the_sign_of_a_zero_or_a_weak_table_lasts_at_the_top_level() {
+    let printed = prints("local zero = 0 function update() log(1 / zero > 0) zero = -zero end", 2);
+    assert!(printed.starts_with("true | E_SCRIPT_STATE") && printed.ends_with("| true"), "{printed}");
+    let weak = "local mode = {} local cache = setmetatable({ {} }, mode) mode.__mode = 'v' function update() return #cache end";
+    assert_starts(
+        &try_start(hero_with("", weak).project).err().unwrap().message,
+        "Logic, line 1: cache holds a weak table",
+    );
 }

@@ -77,3 +77,53 @@ fn a_batch_that_fails_writes_nothing_and_one_with_a_tick_rate_gets_the_summed_ti
     rewrite(&mut world, "Logic", &update("log(ctx.tick)"));
     assert_eq!((heard(&mut world, 4), world.get("/Hero/position/x").unwrap()), ("4 | 6".into(), json!(2)));
 }
+
+#[test]
+fn a_tick_rate_that_an_edit_took_away_starts_afresh() {
+    let update = "function update(_, dt) log(math.round(dt * 60)) end";
+    let throttled = format!("script = {{ tick_rate = 20 }} {update}");
+    let mut world = start(hero_with("", &throttled));
+    heard(&mut world, 3);
+    rewrite(&mut world, "Logic", update);
+    heard(&mut world, 30);
+    rewrite(&mut world, "Logic", &throttled);
+    assert_eq!(heard(&mut world, 3), "3");
+}
+
+fn batch_of_two(source: &str) -> Builder {
+    let mut game = hero_with("", source);
+    let other = game.object(&sprite::TYPE, "Other", None, [0.0; 2], &[]);
+    game.attach("Logic", Some(&other), "");
+    game
+}
+
+#[test]
+fn a_batch_keeps_what_it_wrote_past_its_columns_and_a_timer_belongs_to_its_row() {
+    let source = "system = { query = { write = { 'x', 'y', 'width' } } }
+        function ring(e) log('ring', e) end
+        function update(ctx, q)
+            if ctx.tick > 1 then return end
+            Entity.destroy(q.entity(0))
+            local other = q.entity(1)
+            other.x, other.width = 7, 8
+            buffer.writef64(q.write.y, 8, 9)
+            Timer.after(other, 2 / 60, 'ring')
+            log(q.entity(-1), q.entity(2))
+        end";
+    let mut world = start(batch_of_two(source));
+    assert_eq!(heard(&mut world, 3), "nil nil | ring Other");
+    let values = ["/Other/position/x", "/Other/width", "/Other/position/y"].map(|pointer| world.get(pointer).unwrap());
+    assert_eq!(values, [json!(7), json!(8), json!(9)]);
+}
+
+#[test]
+fn an_object_joins_a_batch_as_soon_as_its_shader_gives_it_the_column() {
+    let source = "system = { query = { read = { 'flash' } } }
+        function on_key_down(e) Material.set(e, 'Flash') end function update(_, q) log(q.count) end";
+    let mut game = batch_of_two(source);
+    game.graph(&pinwheel_model::types::shader::TYPE, "Flash").write("output alpha<(property name:flash)");
+    let mut world = start(game);
+    assert_eq!(heard(&mut world, 2), "");
+    key(&mut world, "Space", true);
+    assert_eq!(heard(&mut world, 1), "2");
+}

@@ -102,6 +102,7 @@ pub fn follow_run(ui: Ui) {
                 voices.extend(decoded(ui, &start.file).map(|buffer| (id, Voice::start(context, &buffer, &start))))
             }
             Cue::Adjust(id, envelope) => voices.get(&id).into_iter().for_each(|voice| voice.adjust(&envelope)),
+            Cue::Retune(id, pitch) => voices.get(&id).into_iter().for_each(|voice| voice.retune(pitch)),
             Cue::Stop(id) => drop(voices.remove(&id)),
         }
     }

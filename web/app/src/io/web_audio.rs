@@ -117,6 +117,10 @@ impl Voice {
         self.glide(self.amplifier.gain().value(), envelope);
     }
 
+    pub fn retune(&self, pitch: f64) {
+        self.source.playback_rate().set_value(pitch);
+    }
+
     pub fn set_loop(&self, loops: bool) {
         self.source.set_loop(loops);
     }

@@ -27,10 +27,11 @@ pub struct Start {
 pub enum Cue {
     Start(u64, Start),
     Adjust(u64, Envelope),
+    Retune(u64, f64),
     Stop(u64),
 }
 
-/// Once a voice has started, only its volume ever changes, so no delay in the network can be heard in it.
+/// Once a voice has started, only its volume and pitch ever change, so no delay in the network can be heard in it.
 #[derive(Default)]
 pub struct Mixer {
     tick: u64,
@@ -61,17 +62,25 @@ impl Mixer {
 
     /// What has to change. `can_play` is asked of each file that is due, and no voice starts until it says yes.
     pub fn cues(&mut self, mut can_play: impl FnMut(&str) -> bool) -> Vec<Cue> {
-        let is_wanted = |old: &Voice| self.wanted.iter().any(|voice| voice.id == old.id && voice.file == old.file);
+        let is_wanted = |old: &Voice| {
+            self.wanted.iter().any(|voice| (voice.id, &voice.file, voice.seeks) == (old.id, &old.file, old.seeks))
+        };
         let gone = self.sounding.extract_if(.., |_, voice| !is_wanted(voice)).map(|(id, _)| id);
         let mut cues = Vec::from_iter(self.outdated.drain(..).chain(gone).map(Cue::Stop));
         for voice in &self.wanted {
-            let cue = match self.sounding.get(&voice.id) {
-                Some(old) => (old != voice).then(|| Cue::Adjust(voice.id, envelope(voice, self.tick))),
-                None => self.start(voice).filter(|_| can_play(&voice.file)).map(|start| Cue::Start(voice.id, start)),
-            };
-            if let Some(cue) = cue {
+            let given = cues.len();
+            match self.sounding.get(&voice.id) {
+                Some(old) => {
+                    let is_as_loud = (old.volume, old.fade) == (voice.volume, voice.fade);
+                    cues.extend((!is_as_loud).then(|| Cue::Adjust(voice.id, envelope(voice, self.tick))));
+                    cues.extend((old.pitch != voice.pitch).then_some(Cue::Retune(voice.id, voice.pitch)));
+                }
+                None => cues.extend(
+                    self.start(voice).filter(|_| can_play(&voice.file)).map(|start| Cue::Start(voice.id, start)),
+                ),
+            }
+            if cues.len() > given {
                 self.sounding.insert(voice.id, voice.clone());
-                cues.push(cue);
             }
         }
         cues
@@ -83,7 +92,8 @@ impl Mixer {
         let is_over = !is_fresh && voice.end_tick.is_some_and(|end| end <= self.tick);
         (!self.is_held && !is_over).then(|| Start {
             file: voice.file.clone(),
-            offset_seconds: if is_fresh { 0.0 } else { age as f64 / TICKS_PER_SECOND * voice.pitch },
+            offset_seconds: voice.offset_seconds
+                + if is_fresh { 0.0 } else { age as f64 / TICKS_PER_SECOND * voice.pitch },
             loops: voice.loops,
             pitch: voice.pitch,
             pan: voice.pan,

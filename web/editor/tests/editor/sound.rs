@@ -18,6 +18,7 @@ fn brief(cues: Vec<Cue>) -> String {
     let words = |cue| match cue {
         Cue::Start(id, start) => format!("start {id} at {}", start.offset_seconds),
         Cue::Adjust(id, _) => format!("adjust {id}"),
+        Cue::Retune(id, pitch) => format!("retune {id} to {pitch}"),
         Cue::Stop(id) => format!("stop {id}"),
     };
     Vec::from_iter(cues.into_iter().map(words)).join(", ")
@@ -119,4 +120,16 @@ fn a_dropped_sound_is_recognised_and_becomes_an_asset_with_its_facts() {
     desk.one_step(|desk| desk.release_pointer(&end));
     let node = desk.project().asset(&logic).unwrap().graph.nodes().next().unwrap();
     assert_eq!((node.spec.name, node.text("sound")), ("Play sound", &*coin));
+}
+
+#[test]
+fn a_new_pitch_leaves_a_voice_running_and_a_seek_or_a_resume_starts_it_where_it_is() {
+    let (mixer, hum) = (&mut Mixer::default(), voice(1, 0, None));
+    cues(mixer, 0, false, &[&hum], true);
+    let higher = Voice { pitch: 2.0, start_tick: 30, offset_seconds: 0.5, ..hum.clone() };
+    assert_eq!(brief(cues(mixer, 30, false, &[&higher], true)), "retune 1 to 2");
+    let moved = Voice { start_tick: 40, offset_seconds: 9.0, seeks: 1, ..higher };
+    assert_eq!(brief(cues(mixer, 40, false, &[&moved], true)), "stop 1, start 1 at 9");
+    assert_eq!(brief(cues(mixer, 41, false, &[], true)), "stop 1");
+    assert_eq!(brief(cues(mixer, 70, false, &[&moved], true)), "start 1 at 10");
 }

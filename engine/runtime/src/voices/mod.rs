@@ -1,9 +1,11 @@
 //! Which sounds play, and when they end. Voices go by ticks, so neither Pause game nor the time scale affects them.
 
+mod mixing;
+
 use crate::World;
 use crate::host::Context;
 use crate::objects::Objects;
-use pinwheel_logic::{Play, Sound, TICKS_PER_SECOND, faded_volume};
+use pinwheel_logic::{Bus, Play, Sound, Steering, TICKS_PER_SECOND, faded_volume};
 use pinwheel_model::types::sound;
 use pinwheel_model::{Asset, Code, Error, Handle, Id, Project, Result};
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,7 @@ pub(crate) struct Voices {
     /// Oldest first.
     all: Vec<Voice>,
     started: u64,
+    mix: mixing::Mix,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -142,7 +145,7 @@ impl Sound for Context<'_> {
         };
         let voice = self.state.voices.all.iter().rfind(is_playing)?;
         let sound = voice.source(self.project, &self.state.objects)?;
-        let seconds = (self.state.tick - voice.start_tick) as f64 / TICKS_PER_SECOND;
+        let seconds = self.state.voices.mix.seconds_into(voice, self.state.tick);
         Some((voice.id, sound, seconds % sound.value(sound::DURATION).number().max(f64::MIN_POSITIVE)))
     }
 
@@ -152,6 +155,10 @@ impl Sound for Context<'_> {
 
     fn change_music(&mut self, mut play: Option<Play>, fade_seconds: f64) -> Result<()> {
         let (voices, tick, ticks) = (&mut self.state.voices, self.state.tick, ticks_of(fade_seconds));
+        // Held music would never come to the end of its fade. It stays only if it is what is asked for.
+        let is_asked = |voice: &Voice| play.is_some_and(|play| play.sound.id == voice.sound);
+        voices.all.retain(|voice| !voice.is_music || !voices.mix.playhead(voice).is_held || is_asked(voice));
+        voices.hold(true, false, tick);
         for voice in voices.all.iter_mut().filter(|voice| voice.is_music && !voice.is_over(tick)) {
             let same = play.take_if(|play| play.sound.id == voice.sound && play.loops == voice.clip_end_tick.is_none());
             voice.fade_to(same.map(|play| play.volume), tick, ticks);
@@ -163,6 +170,18 @@ impl Sound for Context<'_> {
         }
         voices.keep_within_limit(tick)
     }
+
+    fn bus(&mut self, which: usize) -> &mut Bus {
+        &mut self.state.voices.mix.buses[which]
+    }
+
+    fn hold_voices(&mut self, only_music: bool, is_held: bool) {
+        self.state.voices.hold(only_music, is_held, self.state.tick);
+    }
+
+    fn steer_voice(&mut self, voice: u64, steering: Steering) {
+        self.state.voices.steer(self.project, voice, steering, self.state.tick);
+    }
 }
 
 impl World {
@@ -172,13 +191,16 @@ impl World {
             voice.end_tick().is_none_or(|end| state.tick < end + LINGER_TICKS)
                 && voice.source(project, &state.objects).is_some()
         });
+        state.voices.forget_playheads();
     }
 
-    /// The voices that play, and those that came to their end within the last half second; oldest first.
+    /// The voices that play and are not held, and those that came to their end within the last half second; oldest first.
     pub fn voices(&self) -> Vec<pinwheel_proto::Voice> {
         let describe = |voice: &Voice| {
             let asset = voice.source(&self.project, &self.state.objects)?;
-            let asset_volume = asset.value(sound::VOLUME).number();
+            let mix = &self.state.voices.mix;
+            let playhead = Some(mix.playhead(voice)).filter(|playhead| !playhead.is_held)?;
+            let asset_volume = asset.value(sound::VOLUME).number() * mix.gain(voice);
             Some(pinwheel_proto::Voice {
                 id: voice.id,
                 sound_id: asset.id.to_string(),
@@ -190,6 +212,8 @@ impl World {
                 pitch: voice.pitch,
                 pan: voice.pan,
                 music: voice.is_music,
+                offset_seconds: playhead.offset_seconds,
+                seeks: playhead.seeks,
                 fade: voice.fade.map(|Fade { from_volume, start_tick, end_tick, .. }| pinwheel_proto::Fade {
                     from_volume: from_volume * asset_volume,
                     start_tick,
