@@ -9,7 +9,7 @@ mod signals;
 pub(crate) use signals::Signals;
 
 use crate::host::Context;
-use crate::objects::{Life, Slots, Status};
+use crate::objects::{Life, Objects, Slots, Status};
 use pinwheel_logic::Event;
 use pinwheel_model::types::{behavior, state_machine};
 use pinwheel_model::{Handle, Result};
@@ -26,7 +26,9 @@ pub(crate) struct Behaviors {
     running: Vec<u32>,
     /// Those of them that have been switched on.
     ageing: Slots,
-    /// Theirs, and for signals those of paused behaviors too.
+    /// Theirs for the events of each tick, and for signals those of paused behaviors too.
+    unmerged: [Vec<Listener>; 2],
+    /// The same as one list, with a single listener for each batch script.
     listeners: Vec<Listener>,
     crowds: Vec<crowds::Crowd>,
     places: crowds::Places,
@@ -49,28 +51,41 @@ impl Behaviors {
             return None;
         }
         let mut disabled = Vec::new();
-        if !self.roster.follow(objects) && made_for.is_some_and(|(_, was_paused)| was_paused == is_paused) {
+        let is_sound = made_for.is_some_and(|(_, was_paused)| was_paused == is_paused);
+        let turnover = self.roster.follow(objects).filter(|_| is_sound);
+        if is_sound && turnover.is_none() {
             return Some(disabled);
         }
+        let may_run = |objects: &Objects, index: u32| {
+            !is_paused || objects.record(index).values[behavior::RUN_WHILE_PAUSED].is_on()
+        };
         self.running.clear();
         for &index in &self.roster.0 {
             let status = objects.statuses[index as usize];
-            match !is_paused || objects.record(index).values[behavior::RUN_WHILE_PAUSED].is_on() {
+            match may_run(objects, index) {
                 true if status.is_active => self.running.push(index),
                 true if status.is_on => disabled.push(index),
                 _ => {}
             }
         }
-        let is_active = |index: &u32| objects.statuses[*index as usize].is_active;
-        let active = is_paused.then(|| Vec::from_iter(self.roster.0.iter().copied().filter(is_active)));
-        self.listeners = self.runner.listeners(context, &self.running, Event::is_each_tick);
+        let concerned = turnover.as_ref().map_or(&self.roster.0, |turnover| &turnover.present).iter().copied();
+        let active = Vec::from_iter(concerned.filter(|&index| objects.statuses[index as usize].is_active));
+        let running = Vec::from_iter(active.iter().copied().filter(|&index| may_run(objects, index)));
+        let new = [
+            self.runner.listeners(context, &running, Event::is_each_tick),
+            self.runner.listeners(context, &active, Event::is_signal),
+        ];
+        let objects = &context.state.objects;
+        for (list, new) in self.unmerged.iter_mut().zip(new) {
+            list.retain(|it| turnover.as_ref().is_some_and(|turnover| !turnover.concerns(it.behavior.index)));
+            roster::merge(list, &new, |a, b| {
+                a.turn().cmp(&b.turn()).then_with(|| objects.hierarchy_order(a.behavior.index, b.behavior.index))
+            });
+        }
+        self.listeners.clone_from(&self.unmerged[0]);
         self.runner.merge_batches(&mut self.listeners);
-        self.crowds = self.runner.crowds(&context.state.objects, &self.listeners, &mut self.places);
-        self.listeners.extend(self.runner.listeners(
-            context,
-            active.as_ref().unwrap_or(&self.running),
-            Event::is_signal,
-        ));
+        self.crowds = self.runner.crowds(objects, &self.listeners, &mut self.places);
+        self.listeners.extend(&self.unmerged[1]);
         self.collision_owners = self.find_collision_owners(context);
         Some(disabled)
     }

@@ -23,6 +23,13 @@ pub(crate) struct Listener {
     pub compiled: u32,
 }
 
+impl Listener {
+    /// What orders listeners before the hierarchy does.
+    pub fn turn(&self) -> (Event, u32, i32) {
+        (self.entry.event, self.entry.topic, self.entry.order)
+    }
+}
+
 impl Runner {
     /// Of those `objects` that are behaviors: by event and topic, then Order, then the order given, then node creation order.
     pub fn listeners(
@@ -48,7 +55,7 @@ impl Runner {
             let entries = program.entries.iter().filter(|entry| wanted(entry.event));
             listeners.extend(entries.map(|&entry| Listener { behavior, entry, compiled: compiled as u32 }));
         }
-        listeners.sort_by_key(|listener| (listener.entry.event, listener.entry.topic, listener.entry.order));
+        listeners.sort_by_key(Listener::turn);
         listeners
     }
 

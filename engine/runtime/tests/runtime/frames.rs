@@ -50,7 +50,8 @@ pub fn turmoil() -> Builder {
     game.holder = pair;
     let upper = game.object(&sprite::TYPE, "Part", None, [0.0; 2], &[]);
     let lower = game.object(&sprite::TYPE, "Part", Some(&upper), [5.0, 0.0], &[]);
-    script(&mut game, Some(&lower), "up = on_update; m = move dx:1; up > m");
+    script(&mut game, Some(&lower), "up = on_update; m = move; r = random; r.result > m.dx; up > m");
+    script(&mut game, Some(&upper), "t = on_timer interval:0.05; m = move; r = random; r.result > m.dy; t > m");
     game.holder = scene;
     let mut placed = Vec::new();
     let types = [&sprite::TYPE, &container::TYPE, &text::TYPE, &clip::TYPE, &camera::TYPE, &particles::TYPE];
