@@ -38,7 +38,12 @@ async fn a_file_is_stored_once_under_its_content_and_survives_a_restart() {
     std::fs::remove_file(textures.join(&stored.file)).unwrap();
     upload(&mut assets, Textures, "mended", &picture).await.unwrap();
     assert!(download(&mut assets, Textures, &stored.file).await.unwrap() == picture);
-    assert_eq!(list(&mut assets, "textures").await, [stored]);
+    let record = textures.join(format!("{}.json", stored.file));
+    let other = upload(&mut assets, Textures, "other", &png(3, 3)).await.unwrap();
+    std::fs::write(record, "{").unwrap();
+    assert_eq!(list(&mut assets, "textures").await, std::slice::from_ref(&other));
+    upload(&mut assets, Textures, "hero.jpg", &picture).await.unwrap();
+    assert_eq!(list(&mut assets, "textures").await, [stored, other]);
     assert_eq!(list(&mut assets, "fonts").await, []);
 
     std::fs::remove_dir_all(store.url()).unwrap();

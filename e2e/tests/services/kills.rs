@@ -1,11 +1,14 @@
-//! Saves and uploads go on without a pause while one process after another is killed.
+//! Saves, uploads and play go on without a pause while one process after another is killed.
 
-use crate::fixtures::{get, large_game, mark, marks, path_of, png, succeed};
+use crate::sessions::Game;
+use crate::fixtures::{first_game, get, key, large_game, mark, marks, path_of, png, succeed};
 use crate::stores::Store;
 use futures_util::future::join_all;
 use pinwheel_e2e::{Studio, wait_for, wait_until};
+use pinwheel_proto::{Clock, create_session_request::Source};
 use serde_json::{Value, json};
 use std::cell::Cell;
+use std::ops::Range;
 
 #[tokio::test]
 async fn nothing_acknowledged_is_lost_on_sqlite() {
@@ -24,34 +27,41 @@ async fn nothing_acknowledged_is_lost_on_postgres_and_redis() {
         postgres.revive().await;
         work.goes_on().await;
         redis.kill().await;
-        work.goes_on().await;
+        work.goes_on_for(0..PLAYER).await;
         redis.revive().await;
+        work.goes_on().await;
     })
     .await;
 }
 
 async fn kill_each_process(studio: &Studio, work: &Work) {
-    for name in ["projects", "assets", "gateway", "projects"] {
+    for name in ["projects", "assets", "sessions", "shaders", "gateway", "projects"] {
         work.goes_on().await;
         studio.kill(name).await;
     }
     work.goes_on().await;
 }
 
+/// The client that plays. It alone waits while Redis is away.
+const PLAYER: usize = 4;
+
 #[derive(Default)]
 struct Work {
-    /// By each of the four clients.
-    acknowledged: [Cell<usize>; 4],
+    /// By each of the five clients.
+    acknowledged: [Cell<usize>; 5],
     failures: Cell<usize>,
     is_over: Cell<bool>,
 }
 
 impl Work {
     async fn goes_on(&self) {
+        self.goes_on_for(0..self.acknowledged.len()).await;
+    }
+
+    async fn goes_on_for(&self, clients: Range<usize>) {
         let before = self.acknowledged.clone();
-        let has_more = |(now, before): (&Cell<usize>, &Cell<usize>)| now.get() > before.get() + 2;
-        wait_until("every client is answered again", async || self.acknowledged.iter().zip(&before).all(has_more))
-            .await;
+        let has_more = |client: usize| self.acknowledged[client].get() > before[client].get() + 2;
+        wait_until("the clients are answered again", async || clients.clone().all(has_more)).await;
     }
 
     /// Takes one numbered step after another, and answers how many.
@@ -109,14 +119,26 @@ async fn check_nothing_is_lost(studio: &Studio, trouble: impl AsyncFnOnce(&Work)
         assert_eq!(status, 200, "{answer}");
         files.push(format!("/api/files/textures/{}", answer["file"].as_str().unwrap()));
     });
+    let game = Game::create(studio.sessions().await, Source::DocumentJson(first_game()), Clock::Manual).await.unwrap();
+    let mut presses = Vec::new();
+    let playing = work.repeat(PLAYER, async |step| {
+        let (way, value) = (["Right", "Left"][step / 2 % 2], [1.0, 0.0][step % 2]);
+        let tick = wait_for("the key is taken", async || game.input(key(way, value), 0).await.ok()).await.tick;
+        presses.push(format!(r#"{{"tick":{tick},"key":"{way}""#));
+        wait_until("the game steps", async || game.step(1).await.is_ok()).await;
+    });
     let troubling = async {
         trouble(&work).await;
         work.is_over.set(true);
     };
-    let (small, large, saves, uploads, ()) = tokio::join!(editing(0), editing(1), saving, uploading, troubling);
+    let (small, large, saves, uploads, steps, ()) = tokio::join!(editing(0), editing(1), saving, uploading, playing, troubling);
 
     studio.wait_until_ready().await;
     assert!(work.failures.get() > 0, "no request met an outage");
+    assert!(game.moment().await.0 >= steps as u64);
+    let log = game.log().await;
+    presses.iter().for_each(|press| assert!(log.contains(press), "{press} is not in the log"));
+    game.check_against_a_replay().await;
     for (project, steps) in projects.iter().zip([small, large, saves]) {
         let stored = succeed(studio, &format!("GET {}", path_of(project)), "").await;
         assert_eq!((marks(&stored), &stored["revision"]), (Vec::from_iter((0..steps).map(name)), &json!(steps + 1)));

@@ -57,6 +57,19 @@ fn projects_of_every_format_open_whole() {
 }
 
 #[test]
+fn the_released_games_play_without_a_complaint() {
+    let dir = tempfile::tempdir().unwrap();
+    let keys = ["Space", "Enter", "Right"].map(|key| json!({"tick": 5, "key": key, "value": 1}).to_string());
+    std::fs::write(dir.path().join("keys.jsonl"), keys.join("\n")).unwrap();
+    for name in ["boulders", "breakout", "platformer"] {
+        std::fs::write(dir.path().join("game.json"), read(&released(&format!("format-1/{name}.json.gz")))).unwrap();
+        let flags = ["run", "game.json", "--frames", "300", "--inputs", "keys.jsonl"];
+        let output = pinwheel(&flags).current_dir(&dir).output().unwrap();
+        assert_eq!((output.status.success(), &*String::from_utf8_lossy(&output.stderr)), (true, ""), "{name}");
+    }
+}
+
+#[test]
 fn an_archive_plays_its_scenario_its_input_log_and_its_snapshot() {
     let (dir, out) = (released(""), tempfile::tempdir().unwrap());
     let testing = ["test", "first-game.pinwheel", "scenario.json", "--out", out.path().to_str().unwrap()];

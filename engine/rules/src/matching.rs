@@ -241,8 +241,10 @@ impl Turn<'_> {
     }
 
     fn sides<'s>(&'s self, roles: &'s [Role], comparison: &'s Comparison) -> [Read<'s>; 2] {
+        // Unlike a global, these give an id as it is.
+        let is_variable = |side: &Source| matches!(side, Source::Actor(_, Part::Variable(_)) | Source::Grid(_));
         comparison.sides.each_ref().map(|side| match (side, self.read_bound(roles, side, comparison.test)) {
-            (Source::Actor(_, Part::Id), id) => self.as_role(roles, id),
+            (Source::Actor(_, Part::Id), id) if !comparison.sides.iter().any(is_variable) => self.as_role(roles, id),
             (_, read) => read,
         })
     }

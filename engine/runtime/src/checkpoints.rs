@@ -1,6 +1,7 @@
 //! The whole game under a name. It is saved and put back between two ticks.
 
 use crate::World;
+use crate::snapshot::Page;
 use crate::world::State;
 use pinwheel_logic::CheckpointStep;
 use pinwheel_model::types::{script, variables};
@@ -13,10 +14,15 @@ use std::sync::Arc;
 const MAX_CHECKPOINTS: usize = 16;
 const MAX_BYTES: usize = 64 << 20;
 
+pub(crate) type SavedPages = BTreeMap<Arc<str>, Page>;
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Checkpoints {
-    /// Each with the hash of the game at the time.
-    saved: BTreeMap<Arc<str>, (u64, Vec<u8>)>,
+    /// Each with the hash of the game at the time, and its unpacked size.
+    saved: BTreeMap<Arc<str>, (u64, usize)>,
+    /// Snapshots hold these beside the state, so that keyframes can share them.
+    #[serde(skip)]
+    pub pages: SavedPages,
     /// These two are empty between ticks.
     to_save: BTreeSet<Arc<str>>,
     to_load: Option<Arc<str>>,
@@ -44,6 +50,7 @@ impl Checkpoints {
             CheckpointStep::Load => self.to_load = Some(name),
             CheckpointStep::Forget => {
                 self.saved.remove(&name);
+                self.pages.remove(&name);
                 self.to_save.remove(&name);
             }
         }
@@ -58,12 +65,13 @@ impl Checkpoints {
         };
         if !self.saved.is_empty() && (old.assets().count() != new.assets().count() || !new.assets().all(fits)) {
             self.saved.clear();
+            self.pages.clear();
         }
     }
 }
 
 fn damaged(error: postcard::Error) -> Error {
-    Error::new(Code::Internal, format!("A checkpoint could not be written or read: {error}."))
+    Error::new(Code::Internal, format!("A checkpoint could not be written: {error}."))
 }
 
 impl World {
@@ -74,15 +82,17 @@ impl World {
             let lasting = take(&mut self.state.lasting);
             let (hash, bytes) = (self.hash(), postcard::to_stdvec(&self.state));
             self.state.lasting = lasting;
-            let (saved, bytes) = (&mut self.state.lasting.checkpoints.saved, bytes.map_err(damaged)?);
-            saved.extend(to_save.into_iter().map(|name| (name, (hash, bytes.clone()))));
-            if saved.values().map(|(_, bytes)| bytes.len()).sum::<usize>() > MAX_BYTES {
+            let (Checkpoints { saved, pages, .. }, bytes) = (&mut self.state.lasting.checkpoints, bytes.map_err(damaged)?);
+            let page = Page::of_bytes(&bytes)?;
+            saved.extend(to_save.iter().map(|name| (name.clone(), (hash, bytes.len()))));
+            pages.extend(to_save.into_iter().map(|name| (name, page.clone())));
+            if saved.values().map(|(_, size)| size).sum::<usize>() > MAX_BYTES {
                 return Err(Error::new(Code::Limit, format!("The checkpoints take more than {} MB.", MAX_BYTES >> 20)));
             }
         }
-        match to_load.and_then(|name| self.state.lasting.checkpoints.saved.get(&name)).filter(|_| !self.state.has_ended)
+        match to_load.and_then(|name| self.state.lasting.checkpoints.pages.get(&name)).filter(|_| !self.state.has_ended)
         {
-            Some((_, bytes)) => postcard::from_bytes(bytes).map(|state| self.go_back_to(state)).map_err(damaged),
+            Some(page) => page.read().map(|state| self.go_back_to(state)),
             None => Ok(()),
         }
     }

@@ -1,5 +1,6 @@
 //! A world as bytes, for the same build of Pinwheel and the document that was in force. This is not a file format.
 
+use crate::checkpoints::SavedPages;
 use crate::world::{State, World};
 use flate2::{Compression, read::DeflateDecoder, write::DeflateEncoder};
 use pinwheel_model::{Code, Error, Project, Result};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 #[derive(Serialize, serde::Deserialize)]
 pub struct PackedWorld {
     columns: Vec<Vec<Page>>,
+    checkpoints: SavedPages,
     rest: Page,
 }
 
@@ -27,9 +29,12 @@ fn unreadable<E>(_: E) -> Error {
 
 impl Page {
     pub fn of(content: &impl Serialize) -> Result<Self> {
-        let bytes = postcard::to_stdvec(content).map_err(unwritable)?;
+        Self::of_bytes(&postcard::to_stdvec(content).map_err(unwritable)?)
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Result<Self> {
         let mut packer = DeflateEncoder::new(Vec::new(), Compression::fast());
-        Ok(Self(packer.write_all(&bytes).and_then(|()| packer.finish()).map_err(unwritable)?.into()))
+        Ok(Self(packer.write_all(bytes).and_then(|()| packer.finish()).map_err(unwritable)?.into()))
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
@@ -51,18 +56,21 @@ impl PackedWorld {
             let own = pages.iter().enumerate().filter(|(at, page)| !known.get(*at).is_some_and(|it| it.is(page)));
             size_of_val(&pages[..]) + own.map(|(_, page)| page.0.len()).sum::<usize>()
         };
-        self.rest.0.len() + self.columns.iter().enumerate().map(of_column).sum::<usize>()
+        let is_shared = |page: &Page| earlier.is_some_and(|it| it.checkpoints.values().any(|known| known.is(page)));
+        let checkpoints: usize = self.checkpoints.values().filter(|page| !is_shared(page)).map(|page| page.0.len()).sum();
+        self.rest.0.len() + checkpoints + self.columns.iter().enumerate().map(of_column).sum::<usize>()
     }
 }
 
 impl World {
     pub fn snapshot(&self) -> Result<Vec<u8>> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        postcard::to_stdvec(&(&self.state, &self.inputs)).map_err(unwritable)
+        postcard::to_stdvec(&(&self.state, &self.inputs, &self.state.lasting.checkpoints.pages)).map_err(unwritable)
     }
 
     pub fn restore(project: Arc<Project>, snapshot: &[u8]) -> Result<World> {
-        let (state, inputs) = postcard::from_bytes(snapshot).map_err(unreadable)?;
+        let (mut state, inputs, pages): (State, _, _) = postcard::from_bytes(snapshot).map_err(unreadable)?;
+        state.lasting.checkpoints.pages = pages;
         Ok(World::resume(project, state, inputs))
     }
 
@@ -72,11 +80,13 @@ impl World {
         columns.iter().for_each(|column| column.leave_out(true));
         let rest = Page::of(&(&self.state, &self.inputs));
         columns.iter().for_each(|column| column.leave_out(false));
-        Ok(PackedWorld { rest: rest?, columns: columns.iter().map(|column| column.pack()).collect::<Result<_>>()? })
+        let columns = columns.iter().map(|column| column.pack()).collect::<Result<_>>()?;
+        Ok(PackedWorld { columns, checkpoints: self.state.lasting.checkpoints.pages.clone(), rest: rest? })
     }
 
     pub fn unpack(project: Arc<Project>, packed: &PackedWorld) -> Result<World> {
         let (mut state, inputs): (State, _) = packed.rest.read()?;
+        state.lasting.checkpoints.pages = packed.checkpoints.clone();
         let columns = state.objects.columns_mut();
         columns.into_iter().zip(&packed.columns).try_for_each(|(column, pages)| column.unpack(pages))?;
         Ok(World::resume(project, state, inputs))

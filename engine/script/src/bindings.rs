@@ -177,7 +177,10 @@ impl Frame<'_> {
         {
             return Some(Err(error));
         }
-        let (vm, project, Running { host, this, dt, .. }) = (self.vm, self.project, self.running.as_mut()?);
+        let (vm, project, Running { host, this, dt, rows, .. }) = (self.vm, self.project, self.running.as_mut()?);
+        if let Some(rows) = rows.filter(|_| !host.is_alive(*this)) {
+            *this = rows.instances.iter().copied().rfind(|row| host.is_alive(*row)).unwrap_or(*this);
+        }
         let mut caller =
             Caller { host: &mut **host, project, this: *this, dt: *dt, warnings: Vec::new(), work: STEPS_OF_A_CALL };
         let mut operation =

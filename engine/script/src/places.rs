@@ -7,7 +7,7 @@ use crate::raw::{Progress, Shortcut, Stack, with_frame, with_shortcut};
 use crate::values::{from_lua, is_unchanged, to_lua};
 use crate::vm::{Frame, Running};
 use mlua::{LightUserData, Lua, LuaString, Table};
-use pinwheel_logic::api::{PlainValues, cell_of, read_field, write_field};
+use pinwheel_logic::api::{PlainValues, as_whole, cell_of, read_field, write_field};
 use pinwheel_logic::{NamedValue, Storage};
 use pinwheel_model::types::variables;
 use pinwheel_model::{Asset, Code, Error, Handle, Result, Value};
@@ -320,6 +320,12 @@ impl<'a> Frame<'a> {
             let written = is_current.then(|| match from_lua(&mlua::Value::Table(table.clone()), this) {
                 Ok(new) if is_unchanged(lent, &new) => Ok(()),
                 Ok(new) => {
+                    let declared = match *holder {
+                        Holder::Shared(index) => &self.shared(index).variables[..],
+                        Holder::Instance(_, script) => &self.vm.scripts[script].variables,
+                        Holder::Object(_) => &[],
+                    };
+                    let new = as_whole(self.project, declared, name, new);
                     self.write(*holder, name, new).and_then(|()| self.read(*holder, name)).map(|now| *lent = now)
                 }
                 Err(refusal) => Err(refusal.error(&format!("{}.{name}", self.name_of(*holder)))),

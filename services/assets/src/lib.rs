@@ -8,7 +8,7 @@ pub use bucket::Bucket;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
 use library::Library;
-use pinwheel_kit::limits::{CHUNK_BYTES, MAX_FILE_BYTES, MAX_MESSAGE_BYTES, too_large};
+use pinwheel_kit::limits::{CHUNK_BYTES, MAX_FILE_BYTES, MAX_MESSAGE_BYTES, busy, too_large};
 use pinwheel_kit::status::{reply, to_status};
 use pinwheel_kit::{Shutdown, file_kind, server};
 use pinwheel_model::Result;
@@ -17,7 +17,11 @@ use pinwheel_proto::{DownloadRequest, FileChunk, ListFilesRequest, ListFilesResp
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::Arc;
+use tokio::sync::Semaphore;
 use tonic::{Request, Response, Status, Streaming, service::Routes};
+
+/// A permit for each byte of the uploads in progress.
+static UPLOAD_MEMORY: Semaphore = Semaphore::const_new(1 << 30);
 
 #[derive(Debug, clap::Args)]
 pub struct Config {
@@ -42,9 +46,14 @@ impl AssetService for Assets {
         let mut messages = request.into_inner();
         let UploadRequest { kind, name, mut data } = messages.message().await?.unwrap_or_default();
         let kind = file_kind(&kind).map_err(to_status)?;
+        let claim = |bytes: usize| UPLOAD_MEMORY.try_acquire_many(bytes as u32).map_err(|_| to_status(busy("uploads")));
+        let mut claimed = claim(data.len())?;
         while data.len() <= MAX_FILE_BYTES {
             match messages.message().await? {
-                Some(message) => data.extend(message.data),
+                Some(message) => {
+                    claimed.merge(claim(message.data.len())?);
+                    data.extend(message.data);
+                }
                 None => return reply(self.0.add(kind, &name, data.into()).await),
             }
         }

@@ -10,6 +10,7 @@ use pinwheel_model::{Code, Error, FileKind, Result, parse_json};
 use pinwheel_proto::StoredFile;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
+use std::sync::Arc;
 use tokio::sync::{Mutex, Semaphore};
 
 /// Decoding the largest image takes about a gigabyte.
@@ -20,7 +21,7 @@ pub struct Library {
     objects: Objects,
     /// No record ever changes, so a listing reads only those that are new to this replica.
     records: Mutex<HashMap<Path, StoredFile>>,
-    decoders: Semaphore,
+    decoders: Arc<Semaphore>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,7 +33,7 @@ struct Record {
 
 impl Library {
     pub fn new(objects: Objects) -> Self {
-        Self { objects, records: Mutex::default(), decoders: Semaphore::new(DECODERS) }
+        Self { objects, records: Mutex::default(), decoders: Semaphore::new(DECODERS).into() }
     }
 
     pub async fn ping(&self) -> Result<()> {
@@ -46,9 +47,9 @@ impl Library {
         let name = display_name(name).unwrap_or_else(|| file.clone());
         let record_path = path(kind, &format!("{file}.json"));
         let (original, normalised) = (path(kind, &file), normalised_path(kind, &file));
-        let known: Option<Record> = self.objects.get(&record_path).await?.map(|it| parse_json(&it)).transpose()?;
+        let known: Option<Record> = self.objects.get(&record_path).await?.and_then(|it| parse_json(&it).ok());
         let is_listed = known.is_some();
-        // Uploading again mends a file that an incomplete backup has lost.
+        // Uploading again mends a file that an incomplete backup has lost or damaged.
         if let Some(record) = known
             && self.objects.has(&original).await?
             && self.objects.has(&normalised).await?
@@ -57,8 +58,13 @@ impl Library {
         }
 
         let content = bytes.clone();
-        let _turn = self.decoders.acquire().await;
-        let imported = blocking(move || pinwheel_media::import(kind, &content)).await?;
+        let turn = self.decoders.clone().acquire_owned().await;
+        let imported = blocking(move || {
+            // Decoding goes on when the caller hangs up, so the turn stays with it.
+            let _turn = turn;
+            pinwheel_media::import(kind, &content)
+        })
+        .await?;
         let record = Record { file, name, details: imported.details };
         self.objects.put(&original, bytes).await?;
         self.objects.put(&normalised, imported.normalised.into()).await?;
@@ -75,7 +81,8 @@ impl Library {
         let mut paths = self.objects.list(kind.as_str()).await?;
         paths.retain(|path| path.extension() == Some("json"));
         let records = stream::iter(paths).map(|path| self.record(path));
-        let mut files: Vec<StoredFile> = records.buffer_unordered(16).try_collect().await?;
+        let records: Vec<Option<StoredFile>> = records.buffer_unordered(16).try_collect().await?;
+        let mut files = Vec::from_iter(records.into_iter().flatten());
         files.sort_by(|a, b| (&a.name, &a.file).cmp(&(&b.name, &b.file)));
         Ok(files)
     }
@@ -91,13 +98,18 @@ impl Library {
             .ok_or_else(unknown)
     }
 
-    async fn record(&self, path: Path) -> Result<StoredFile> {
+    /// None for a damaged record, which must not hide the others.
+    async fn record(&self, path: Path) -> Result<Option<StoredFile>> {
         if let Some(known) = self.records.lock().await.get(&path) {
-            return Ok(known.clone());
+            return Ok(Some(known.clone()));
         }
-        let file = StoredFile::from(parse_json::<Record>(&self.objects.get(&path).await?.unwrap_or_default())?);
+        let Ok(record) = parse_json::<Record>(&self.objects.get(&path).await?.unwrap_or_default()) else {
+            tracing::warn!(%path, "a file's record is damaged; uploading the file again mends it");
+            return Ok(None);
+        };
+        let file = StoredFile::from(record);
         self.records.lock().await.insert(path, file.clone());
-        Ok(file)
+        Ok(Some(file))
     }
 }
 

@@ -44,6 +44,15 @@ pub fn write_field(
     write_declared(project, &declared[cell], &mut cells[cell], value)
 }
 
+/// A table that was lent and has come back is whole: an object that it lacks has been emptied. In an assignment,
+/// what a table lacks stays as it is.
+pub fn as_whole(project: &Project, declared: &[Variable], name: &str, value: Value) -> Value {
+    match cell_of(declared, name).map(|cell| &declared[cell]) {
+        Some(variable) if variable.kind == ValueKind::Struct => with_objects(project, variable, value),
+        _ => value,
+    }
+}
+
 fn write_undeclared(fields: &mut Value, name: &str, value: Value) -> Result<()> {
     let old = fields.field(name).cloned().unwrap_or_default();
     fields.set_field(name, value);
@@ -54,47 +63,58 @@ fn write_undeclared(fields: &mut Value, name: &str, value: Value) -> Result<()> 
 
 fn write_declared(project: &Project, variable: &Variable, cell: &mut Value, value: Value) -> Result<()> {
     let mut warnings = Vec::new();
-    let new = written(project, variable, cell, &completed(project, variable, value)?, &mut warnings);
+    let new = written(project, variable, cell, &with_gaps_filled(project, variable, value)?, &mut warnings);
     warnings.pop().map_or(Ok(()), Err)?;
     *cell = new;
     Ok(())
 }
 
-/// A table has no entry for an empty object, so the gaps in a list and a struct's missing objects are those.
-/// A table of the other kind is refused, where a graph's wire could not have carried it.
-fn completed(project: &Project, variable: &Variable, value: Value) -> Result<Value> {
-    let misfit = |wanted: &str| {
-        let message = format!("{} is declared as a {}, and refused {value}.", variable.name, variable.kind.id());
-        Error::new(Code::TypeMismatch, message).hint(wanted)
-    };
-    let shape = variable.struct_type.as_ref().and_then(|id| project.struct_fields(id)).unwrap_or_default();
-    let with_objects = |mut value: Value| {
-        let is_table = value.fields().is_some() || value == Vec::new().into();
-        for field in shape.iter().filter(|_| is_table) {
-            match value.field(&field.name).cloned() {
-                Some(own) => value.set_field(&field.name, completed(project, field, own)?),
-                None if field.kind == ValueKind::Object => value.set_field(&field.name, Value::object(None)),
-                None => {}
-            }
+fn shape_of<'a>(project: &'a Project, variable: &Variable) -> &'a [Variable] {
+    variable.struct_type.as_ref().and_then(|id| project.struct_fields(id)).unwrap_or_default()
+}
+
+/// A table has no entry for an empty object, so a struct's missing objects are those.
+fn with_objects(project: &Project, variable: &Variable, mut value: Value) -> Value {
+    let is_table = value.fields().is_some() || value == Vec::new().into();
+    for field in shape_of(project, variable).iter().filter(|_| is_table) {
+        match value.field(&field.name).cloned() {
+            Some(own) if field.kind == ValueKind::Struct => value.set_field(&field.name, with_objects(project, field, own)),
+            None if field.kind == ValueKind::Object => value.set_field(&field.name, Value::object(None)),
+            _ => {}
         }
-        Ok(value)
-    };
+    }
+    value
+}
+
+/// The gaps in a list are empty objects too. A list with other keys is refused, rather than stored without them.
+fn with_gaps_filled(project: &Project, variable: &Variable, value: Value) -> Result<Value> {
+    let shape = shape_of(project, variable);
+    let item = |item: &Value| in_fields(project, shape, with_objects(project, variable, item.clone()));
     match (variable.kind, &value) {
-        (ValueKind::List, Value::List(_)) if shape.is_empty() => Ok(value),
-        (ValueKind::List, Value::List(items)) => items.iter().cloned().map(with_objects).collect(),
+        (ValueKind::List, Value::List(items)) if !shape.is_empty() => items.iter().map(item).collect(),
         (ValueKind::List, Value::Struct(fields)) => {
             let mut items = Vec::new();
-            for (key, item) in fields.iter() {
+            for (key, own) in fields.iter() {
                 let index = key.strip_prefix('[').and_then(|key| key.strip_suffix(']')?.parse().ok());
-                let index = index.filter(|index| (1..=MAX_LIST_ITEMS).contains(index));
-                let index = index.ok_or_else(|| misfit("Use the keys from 1 up."))?;
+                let index = index.filter(|index| (1..=MAX_LIST_ITEMS).contains(index)).ok_or_else(|| {
+                    let message = format!("{} is declared as a list, and refused {value}.", variable.name);
+                    Error::new(Code::TypeMismatch, message).hint("Use the keys from 1 up.")
+                })?;
                 items.resize(index.max(items.len()), Value::object(None));
-                items[index - 1] = with_objects(item.clone())?;
+                items[index - 1] = item(own)?;
             }
             Ok(items.into())
         }
-        (ValueKind::Struct, Value::List(items)) if !items.is_empty() => Err(misfit("Use texts as keys.")),
-        (ValueKind::Struct, Value::List(_) | Value::Struct(_)) => with_objects(value),
+        (ValueKind::Struct, _) => in_fields(project, shape, value),
         _ => Ok(value),
     }
+}
+
+fn in_fields(project: &Project, shape: &[Variable], mut value: Value) -> Result<Value> {
+    for field in shape.iter().filter(|field| matches!(field.kind, ValueKind::List | ValueKind::Struct)) {
+        if let Some(own) = value.field(&field.name).cloned() {
+            value.set_field(&field.name, with_gaps_filled(project, field, own)?);
+        }
+    }
+    Ok(value)
 }

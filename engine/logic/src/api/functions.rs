@@ -6,6 +6,9 @@ use pinwheel_model::types::ASSET_TYPES;
 use pinwheel_model::{AssetType, Bag, Category, Graph, Kind, Node, Port, PortKind, Ports, Scope, Value};
 use std::sync::LazyLock;
 
+/// As the value of a switch in a row of [`NAMES`]: on, unless the options say otherwise.
+const PRESET: &str = "true?";
+
 /// In the order of their names.
 pub static FUNCTIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
     let mut all = Vec::from_iter(NAMES.iter().map(|[signature, runs, help]| Function::read(signature, runs, help)));
@@ -183,12 +186,16 @@ impl Function {
             |all: &[Parameter], word: &str| read_word(word, |key| all.iter().find(|own| own.key == key).cloned());
         let parameters = Vec::from_iter(words.iter().map(|word| among(&inputs, word)));
         let is_open = |input: &Parameter| {
-            parameters.iter().all(|own| own.key != input.key) && fixed.iter().all(|(key, _)| *key != input.key)
+            parameters.iter().all(|own| own.key != input.key) && fixed.iter().all(|(key, text)| *key != input.key || *text == PRESET)
         };
         let options = inputs
             .iter()
             .filter(|input| is_open(input))
-            .map(|input| Parameter { is_optional: true, ..input.clone() })
+            .map(|input| {
+                let is_preset = fixed.contains(&(&input.key, PRESET));
+                let field = if is_preset { Some(Kind::switch(true)) } else { input.field };
+                Parameter { is_optional: true, field, ..input.clone() }
+            })
             .collect();
         let (answer, listed) = match gives.map(|gives| gives.trim_end_matches('}').split_once('{').ok_or(gives)) {
             Some(Ok((guard, listed))) => {

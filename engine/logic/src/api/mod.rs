@@ -8,7 +8,7 @@ mod names;
 mod operation;
 mod plain;
 
-pub use fields::{CALLS_CELL, UPDATED_CELL, cell_of, read_field, write_field};
+pub use fields::{CALLS_CELL, UPDATED_CELL, as_whole, cell_of, read_field, write_field};
 pub use functions::{Answer, FUNCTIONS, Function, Parameter, type_name};
 pub use handlers::{HANDLERS, Handler, occurrence};
 pub use operation::{Caller, Operation};

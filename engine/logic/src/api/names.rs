@@ -88,7 +88,7 @@ pub(super) const NAMES: &[[&str; 3]] = &[
     ["Math.angle_between(x1, y1, x2, y2)", "angle_between", ""],
     ["Math.clamp(value, min, max)", "clamp", ""],
     ["Math.distance(x1, y1, x2, y2)", "distance", ""],
-    ["Math.lerp(a, b, t, ease?)", "lerp curve:", "a where t is 0, b where it is 1, and a blend between."],
+    ["Math.lerp(a, b, t, ease?)", "lerp curve:", "a where t is 0, b where it is 1, and a blend between. With no curve to follow, the ease curve is linear."],
 
     ["Script.call(caller=from?, target, name=function, value?)", "call_script", ""],
     ["Script.load(entity=parent, script=asset)", "spawn x:0 y:0 z:0", "Places a script or a graph under an object. It starts with the next tick."],
@@ -217,8 +217,8 @@ pub(super) const NAMES: &[[&str; 3]] = &[
     ["Animation.start_state_machine(machine, state=name)", "set_state_by_name", "Moves a state machine to a state, and gives whether it has one of that name."],
     ["Animation.set_trigger(machine, transition)", "state_transition", ""],
 
-    ["Audio.play_sound(sound, volume?, pitch?, pan?, loop?)", "play_sound", "Plays a sound and gives its voice. It ends with this script and its scene, unless it is detached."],
-    ["Audio.play_sound_at(sound, x, y, volume?, pitch?)", "play_sound_at", ""],
+    ["Audio.play_sound(sound, volume?, pitch?, pan?, loop?)", "play_sound detached:true?", "Plays a sound, which goes on when the object is destroyed unless detached is false, and gives its voice."],
+    ["Audio.play_sound_at(sound, x, y, volume?, pitch?)", "play_sound_at detached:true?", ""],
     ["Audio.set_sound_pitch(voice, pitch)", "set_voice_pitch", ""],
     ["Audio.stop_sound(voice)", "stop_voice", ""],
     ["Audio.set_sound_volume(voice, volume)", "set_voice_volume", ""],

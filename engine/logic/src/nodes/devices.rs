@@ -1,7 +1,7 @@
 //! What input has done during this tick, as values rather than as events.
 
 use super::input::{ACTION, key};
-use super::players::PLAYER;
+use super::players::{PLAYER, player};
 use super::{Body, NodeDef};
 use crate::call::Call;
 use pinwheel_model::{Key, Kind, Port, Property, Schema, Value};
@@ -42,7 +42,7 @@ pub(super) static NODES: &[NodeDef] = &[
     node!("player_button", "Player button", Input, "Whether one player, counted from 0, holds a button or a key, and how far.",
     [PLAYER] -> [Port::boolean("down"), Port::number("value")], settings: Schema(&[key("button", "Button", "GamepadSouth")]);
     Body::Query(|call| {
-        let value = call.key(0).map_or(0.0, |key| call.host.key_value(key, call.number(0) as u32));
+        let value = call.key(0).map_or(0.0, |key| call.host.key_value(key, player(call)));
         call.set_boolean(0, value >= Key::PRESSED);
         call.set_number(1, value);
     })),
@@ -50,7 +50,7 @@ pub(super) static NODES: &[NodeDef] = &[
     [PLAYER] -> [Port::number("value")], settings: Schema(&[AXIS]);
     Body::Query(|call| {
         let ways = Key::gamepad().filter(|key| !key.name().starts_with("Gamepad")).skip(2 * call.choice(0));
-        let pushes = ways.zip([-1.0, 1.0]).map(|(key, sign)| sign * call.host.key_value(key, call.number(0) as u32));
+        let pushes = ways.zip([-1.0, 1.0]).map(|(key, sign)| sign * call.host.key_value(key, player(call)));
         call.set_number(0, pushes.sum());
     })),
 ];

@@ -88,7 +88,7 @@ pub(super) static NODES: &[NodeDef] = &[
     math!("round", "Round", "The nearest whole number. A half goes away from 0.", [VALUE], |value, _, _| value.round()),
     node!("lerp", "Lerp", Math, "a where t is 0, b where it is 1, and a blend between.",
         [A, Port::number_or("b", 1.0), Port::number_or("t", 0.5)] -> [RESULT], settings: Schema(&[EASE, curve::AS_EASE]);
-        Body::MathBy(|ease| [lerp::<0>, lerp::<1>, lerp::<2>, lerp::<3>][ease])),
+        Body::MathBy(|ease| [lerp::<0>, lerp::<1>, lerp::<2>, lerp::<3>, lerp::<0>][ease])),
     math!("sin", "Sin", "The sine of an angle in degrees.", [DEGREES], |degrees, _, _| direction(degrees).y),
     math!("cos", "Cos", "The cosine of an angle in degrees.", [DEGREES], |degrees, _, _| direction(degrees).x),
     math!("tan", "Tan", "The tangent of an angle in degrees, or 0 at a right angle.", [DEGREES], |degrees, _, _| {

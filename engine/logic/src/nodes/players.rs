@@ -40,7 +40,7 @@ pub(super) static NODES: &[NodeDef] = &[
 ];
 
 /// A negative number, such as Who pressed gives, is nobody.
-fn player(call: &Call) -> u32 {
+pub(super) fn player(call: &Call) -> u32 {
     if call.number(0) < 0.0 { u32::MAX } else { call.number(0) as u32 }
 }
 

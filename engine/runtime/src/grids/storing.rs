@@ -119,7 +119,15 @@ impl Context<'_> {
     fn switch_stage(&mut self, from: Handle, to: Handle, board: &Board) {
         self.set_slot(from, placeable::ENABLED_SLOT, false.into());
         self.set_slot(to, placeable::ENABLED_SLOT, true.into());
-        CARRIED.into_iter().for_each(|setting| self.write_setting(to, setting, &board.settings[setting]));
+        let objects = &self.state.objects;
+        let follows_one_on_next = |grid: Handle| match objects.record(grid.index).values[grid::FOLLOW] {
+            Value::Live(actor) => objects.is_alive(actor) && objects.parents[actor.index as usize] == Some(to.index),
+            _ => false,
+        };
+        let keeps_follow = !board.matches_like_codako && follows_one_on_next(to) && !follows_one_on_next(from);
+        for setting in CARRIED.into_iter().filter(|setting| !(keeps_follow && *setting == Setting::Follow)) {
+            self.write_setting(to, setting, &board.settings[setting]);
+        }
         self.write_setting(from, Setting::Stage, &(&board.stages[board.stage].0).into());
         let runs = &mut self.state.grids.runs;
         let elapsed = runs[&from].elapsed;

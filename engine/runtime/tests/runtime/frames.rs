@@ -85,10 +85,12 @@ fn frames_made_from_changes_show_what_drawing_everything_would() {
 #[test]
 fn a_world_that_is_unpacked_in_every_tick_runs_as_one_that_never_is() {
     let project = std::sync::Arc::new(turmoil().project);
-    let [mut whole, mut unpacked] = [(); 2].map(|()| World::new(project.clone(), None, 1).unwrap());
-    for _ in 0..60 {
-        unpacked = World::unpack(project.clone(), &unpacked.pack().unwrap()).unwrap();
-        [&mut whole, &mut unpacked].into_iter().for_each(|world| step(world, 1));
-        assert_eq!(whole.snapshot(), unpacked.snapshot());
+    for seed in 0..4 {
+        let [mut whole, mut unpacked] = [(); 2].map(|()| World::new(project.clone(), None, seed).unwrap());
+        for _ in 0..40 {
+            unpacked = World::unpack(project.clone(), &unpacked.pack().unwrap()).unwrap();
+            [&mut whole, &mut unpacked].into_iter().for_each(|world| step(world, 1));
+            assert!(whole.snapshot() == unpacked.snapshot(), "seed {seed}, tick {}", whole.tick());
+        }
     }
 }

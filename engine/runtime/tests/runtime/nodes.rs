@@ -375,6 +375,24 @@ fn a_checkpoint_takes_the_game_back_while_the_run_goes_on() {
 }
 
 #[test]
+fn keyframes_share_a_checkpoint_and_it_loads_after_a_restore() {
+    let mut world = world_with(CHECKPOINTS);
+    step(&mut world, 5);
+    let (first, project) = (world.pack().unwrap(), world.document().clone());
+    let mut without = world_with("on_update > move dx:1");
+    step(&mut without, 5);
+    let sizes = |world: &World, first| [None, Some(first)].map(|it| world.pack().unwrap().bytes_beside(it));
+    let ([whole, own], [plain, plain_own]) = (sizes(&world, &first), sizes(&without, &without.pack().unwrap()));
+    assert!(own.saturating_sub(plain_own) < (whole - plain) / 2, "{whole} {own} {plain} {plain_own}");
+    for restored in [World::unpack(project.clone(), &first), World::restore(project, &world.snapshot().unwrap())] {
+        let mut world = restored.unwrap();
+        key(&mut world, "L", true);
+        step(&mut world, 1);
+        assert_eq!(number(&world, "/Hero/position/x"), 6.0);
+    }
+}
+
+#[test]
 fn drawings_last_for_a_tick() {
     let mut world = world_with(DRAWINGS);
     let mut strokes = |color| {

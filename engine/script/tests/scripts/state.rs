@@ -171,7 +171,7 @@ fn a_checkpoint_brings_back_velocities_and_outlasts_an_edit_to_a_script_but_not_
 fn a_declared_table_keeps_its_empty_objects_whether_it_is_only_read_or_changed() {
     let source =
         "function init(e) self.slots = { [2] = e } table.insert(self.foes, { health = 1 }) self.foe.target = e end
-        function update(e) log(self.slots[2], self.foes[1].health, self.foe.target) end
+        function update(e) log(self.slots[2], self.foes[1].health, self.foe.target) self.foe = { health = 2 } end
         function on_key_down(e) self.slots[3] = e self.foes[1].health += 1 self.foe.target = nil end
         function on_key_up() self.slots = { name = 1 } end";
     let mut game = hero_with("", source);

@@ -103,8 +103,8 @@ fn a_batch_keeps_what_it_wrote_past_its_columns_and_a_timer_belongs_to_its_row()
         function ring(e) log('ring', e) end
         function update(ctx, q)
             if ctx.tick > 1 then return end
-            Entity.destroy(q.entity(0))
             local other = q.entity(1)
+            Entity.destroy(q.entity(0))
             other.x, other.width = 7, 8
             buffer.writef64(q.write.y, 8, 9)
             Timer.after(other, 2 / 60, 'ring')

@@ -46,6 +46,7 @@ impl Draft {
                 is_here && project.asset(&figure.character).is_some_and(character::is_door)
             };
             let door = self.side(project, side).0.iter().find(is_door).map(|door| door.id.clone());
+            self.rule.actions.retain(|it| !matches!(&it.deed, Deed::Teleport { actor: own, .. } if *own == actor.id));
             self.rule.actions.push(Deed::Move { actor: actor.id.clone(), to }.into());
             self.rule.actions.extend(door.map(|door| Deed::Teleport { actor: actor.id.clone(), door }.into()));
             return squares_of(project, &Figure { at: to, ..actor.clone() }).for_each(|square| self.frame_in(square));
@@ -58,6 +59,7 @@ impl Draft {
 
     /// Squares are counted from the main actor's, wherever that goes.
     fn move_origin(&mut self, origin: Square) {
+        self.place = self.place.map(|(square, size)| (square + origin, size));
         let pattern = self.pattern_mut();
         pattern.actors.iter_mut().for_each(|figure| figure.at = figure.at - origin);
         pattern.ignored = pattern.ignored.iter().map(|square| *square - origin).collect();
@@ -249,12 +251,14 @@ impl Gesture for MoveEdge {
         let (Some((_, point)), Some(recording)) = (editor.board_point(pointer), editor.recording()) else { return };
         let [low, high] = [point + 0.5, point - 0.5].map(|at| recording.view.clamp(Square::nearest(at.x, at.y)));
         let shown = editor.revised(|draft| {
+            let main = draft.rule.figure(&draft.pattern().main).into_iter();
+            let least = main.flat_map(|it| squares_of(&editor.project, it)).fold(Area::default(), Area::including);
             let frame = &mut draft.pattern_mut().frame;
             match self.0 {
-                Edge::Left => frame.min.x = low.x.min(0),
-                Edge::Right => frame.max.x = high.x.max(0),
-                Edge::Bottom => frame.min.y = low.y.min(0),
-                Edge::Top => frame.max.y = high.y.max(0),
+                Edge::Left => frame.min.x = low.x.min(least.min.x),
+                Edge::Right => frame.max.x = high.x.max(least.max.x),
+                Edge::Bottom => frame.min.y = low.y.min(least.min.y),
+                Edge::Top => frame.max.y = high.y.max(least.max.y),
             }
         });
         editor.show_draft(shown);

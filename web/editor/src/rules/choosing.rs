@@ -21,6 +21,17 @@ impl Draft {
         self.pattern_mut().conditions.push(Condition::new(operand, Test::Equal, now));
     }
 
+    /// A stored rule keeps no values for its picture, but its conditions tell of some.
+    pub(super) fn picture_required_values(&mut self, project: &Project) {
+        for Condition { left, test, right, off } in self.pattern().conditions.clone() {
+            if let (Operand::Actor(actor, part @ Trait::Variable(_)), Test::Equal, Operand::Text(text), false) =
+                (&left, test, &right, off)
+            {
+                self.picture_value(project, (actor, part), text);
+            }
+        }
+    }
+
     /// Setting something again replaces the action that did so before.
     fn demonstrate(&mut self, target: Operand, operation: Operation, value: Operand) {
         self.rule.actions.retain(|action| !matches!(&action.deed, Deed::Set { target: own, .. } if *own == target));
@@ -34,7 +45,11 @@ impl Draft {
             Condition::new(subject.clone(), Test::Equal, Operand::Text(current(project, self, Side::Before, &subject)));
         let pattern = self.rule.pattern.as_mut()?;
         pattern.conditions.iter_mut().filter(|it| **it == asked).for_each(|it| it.right = Operand::Text(text.clone()));
-        let figure = pattern.actors.iter_mut().find(|figure| figure.id == *actor)?;
+        self.picture_value(project, (actor, part), text)
+    }
+
+    fn picture_value(&mut self, project: &Project, (actor, part): (&Arc<str>, &Trait), text: &Arc<str>) -> Option<()> {
+        let figure = self.rule.pattern.as_mut()?.actors.iter_mut().find(|figure| figure.id == *actor)?;
         match part {
             Trait::Appearance => figure.appearance = text.clone(),
             Trait::Orientation => figure.orientation = Orientation::parse(text)?,

@@ -127,7 +127,7 @@ pub(super) fn traits_of(project: &Project, figure: &Figure) -> Vec<Trait> {
 }
 
 fn text_of(value: &Value) -> Arc<str> {
-    Read::of(value).text().unwrap_or_default().into()
+    Read::of(value).text().unwrap_or("null".into()).into()
 }
 
 /// What an operand holds on one side, as far as the draft can tell.
@@ -146,6 +146,8 @@ pub(super) fn current(project: &Project, draft: &Draft, side: Side, operand: &Op
                 let (index, default) = initial(&figure.character, name)?;
                 text_of(values.get(id).and_then(|values| values.get(index)).unwrap_or(&default))
             }
+            Trait::X => (draft.place?.0 + figure.at).x.to_string().into(),
+            Trait::Y => (draft.place?.0 + figure.at).y.to_string().into(),
             _ => return None,
         })
     };
@@ -155,6 +157,8 @@ pub(super) fn current(project: &Project, draft: &Draft, side: Side, operand: &Op
         Operand::Grid(name) => {
             project.assets_of(&grid::TYPE).find_map(|it| initial(&it.id, name)).map(|it| text_of(&it.1))
         }
+        Operand::Setting(Setting::Columns) => draft.place.map(|(_, size)| size.x.to_string().into()),
+        Operand::Setting(Setting::Rows) => draft.place.map(|(_, size)| size.y.to_string().into()),
         Operand::Setting(Setting::WrapX | Setting::WrapY) => Some("true".into()),
         _ => None,
     };

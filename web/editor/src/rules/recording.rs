@@ -26,6 +26,8 @@ const MAIN: &str = "me";
 pub struct Draft {
     pub(super) rule: Rule,
     pub(super) values: FigureValues,
+    /// Where on its grid the main actor was found, and the size of that grid. A reopened rule has neither.
+    pub(super) place: Option<(Square, Square)>,
 }
 
 impl Draft {
@@ -172,9 +174,10 @@ impl Editor {
     }
 
     fn start_recording(&mut self, character: &Id, rule: Rule, is_new: bool) {
-        let mut draft = Draft { rule, values: FigureValues::new() };
-        if draft.rule.pattern.is_none() {
-            self.copy_surroundings(character, &mut draft);
+        let mut draft = Draft { rule, values: FigureValues::new(), place: None };
+        match draft.rule.pattern {
+            Some(_) => draft.picture_required_values(&self.project),
+            None => self.copy_surroundings(character, &mut draft),
         }
         picture::picture_the_conditions(&self.project, draft.pattern_mut());
         let (view, picked) = (view_around(draft.pattern().frame), (Side::Before, draft.pattern().main.clone()));
@@ -203,6 +206,8 @@ impl Editor {
         let others =
             objects.iter().filter(is_neighbour).filter(|object| actor.is_none_or(|actor| actor.id != object.id));
         let (origin, mut actors) = (actor.map(square).unwrap_or_default(), Vec::new());
+        let sides = |grid: usize| [grid::COLUMNS, grid::ROWS].map(|slot| objects[grid].values[slot].number() as i32);
+        draft.place = parent.map(|grid| (origin, sides(grid).into()));
         for object in actor.into_iter().chain(others).filter(|object| COPIED.contains(square(object) - origin)) {
             let Some(asset) = project.asset(&object.asset_id) else { continue };
             let id = Arc::<str>::from(if actors.is_empty() { MAIN.into() } else { format!("a{}", actors.len()) });
@@ -297,7 +302,7 @@ impl Editor {
                     let Rule { name, pattern, actions, .. } = rule;
                     (list[index].name, list[index].pattern, list[index].actions) = (name, pattern, actions);
                 }
-                None => match rules.iter().position(|group| group.kind == RuleKind::Idle) {
+                None => match rules.iter().position(|group| group.kind == RuleKind::Idle && !group.off) {
                     Some(idle) => rules[idle].rules.insert(0, rule),
                     None => rules.insert(0, rule),
                 },

@@ -176,6 +176,27 @@ fn placing_records_a_create_and_a_door_a_teleport() {
     );
     desk.remove_action(0);
     assert_eq!(desk.sentences().len(), 3);
+    desk.act(zones::AFTER, [1, 0], [2, 0]);
+    assert!(!desk.sentences().iter().any(|it| it.starts_with("Send")), "{:?}", desk.sentences());
+}
+
+#[test]
+fn a_new_rule_starts_from_where_its_actor_is_and_stays_out_of_a_group_that_is_off() {
+    let mut desk = field("..H", "idle\n  Old: @");
+    desk.switch_rule(&"r1".into());
+    desk.rule(RuleCommand::Record);
+    desk.choose_at(Spot::NewCondition, "Hero's x");
+    assert_eq!(desk.sentences()[1], "Hero's x is 3");
+    desk.name_draft("New");
+    desk.rule(RuleCommand::Done);
+    assert_eq!(desk.outline(), "New [Old]");
+}
+
+#[test]
+fn a_reopened_rule_shows_the_values_that_its_conditions_ask_for() {
+    let (mut desk, lives) = (field("H", "Last: @ | if @.lives = 1"), Trait::Variable("lives".into()));
+    desk.rule(RuleCommand::Reopen(desk.rules()[0].id.clone()));
+    assert_eq!(desk.recorder().unwrap().chips[2].value, Piece::Field(Spot::Chip(lives), "1".into()));
 }
 
 #[test]

@@ -169,3 +169,11 @@ fn a_rule_that_names_something_deleted_is_skipped_with_a_warning() {
         ]
     );
 }
+
+#[test]
+fn a_created_actor_is_known_by_an_id_that_a_variable_keeps() {
+    let rules = "Know: @O | if @.m = O.id | do @.n set known\nNote: @O | do @.m set O.id\nMake: @. > @O";
+    let mut world = start(ruled("H.", rules));
+    turns(&mut world, 3);
+    assert_eq!(text(&world, "/Hero/n"), "known");
+}

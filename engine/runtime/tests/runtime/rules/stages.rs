@@ -69,3 +69,18 @@ fn the_camera_follows_an_actor_without_leaving_the_grid() {
     let centres = [0; 5].map(|_| (turns(&mut world, 1), number(&world, "/Camera/position/x").round()).1);
     assert_eq!(centres, [60.0, 61.0, 101.0, 140.0, 140.0]);
 }
+
+#[test]
+fn the_next_stage_follows_whoever_comes_along_or_else_its_own_actor() {
+    for (rule, followed) in [("Go: @ |", "Gem"), ("Go: @D | teleport D |", "Hero")] {
+        let mut game = with_cellar("..HD", &format!("{rule} do setting.stage set Cellar"), "Cellar");
+        for (grid, actor) in [("Field", "Hero"), ("Cellar", "Gem")] {
+            let actor = Value::object(Some(&placed(&game, actor)[0]));
+            tune(&mut game, grid, &[("follow", actor)]);
+        }
+        let id = placed(&game, followed)[0].to_string();
+        let mut world = start(game);
+        turns(&mut world, 1);
+        assert_eq!(text(&world, "/Cellar/settings/follow"), id, "{rule}");
+    }
+}
