@@ -63,7 +63,7 @@ declare Audio: {
 	pause_music: () -> (),
 	-- Plays a sound as the music, at once. Music outlives its script and scene.
 	play_music: (sound: string, volume: number?, loop: boolean?) -> (),
-	-- Plays a sound and gives its voice. It ends with this script and its scene, unless it is detached.
+	-- Plays a sound, which goes on when the object is destroyed unless detached is false, and gives its voice.
 	play_sound: (sound: string, volume: number?, pitch: number?, pan: number?, loop: ("fromTheAsset" | "on" | "off" | boolean)?, options: { detached: boolean? }?) -> (number),
 	-- Starts a sound as the camera hears it from a point in the world: in full within 120 units, not at all from 1,000, and to the side that it is on.
 	play_sound_at: (sound: string, x: number, y: number, volume: number?, pitch: number?, options: { loop: ("fromTheAsset" | "on" | "off" | boolean)?, detached: boolean? }?) -> (number),
@@ -241,6 +241,14 @@ declare Input: {
 	get_mouse_wheel: () -> (number),
 	-- Where the pointer is in the world.
 	get_mouse_world_position: () -> (number, number),
+	-- How far one player, counted from 0, presses an input action, from -1 to 1.
+	get_player_action: (player: number, action: string) -> (number),
+	-- Four keys of one player, counted from 0, as a direction of length 1 or 0.
+	get_player_axis: (player: number, options: { left: string?, right: string?, up: string?, down: string? }?) -> (number, number),
+	-- Whether one player, counted from 0, pressed a key or a button during this tick, and whether they let it go.
+	get_player_key_change: (player: number, key: string) -> (boolean, boolean),
+	-- Where the pointer of one player, counted from 0, is in the world.
+	get_player_mouse: (player: number) -> (number, number),
 	-- Whether an input action was pressed during this tick, for the second time within some seconds.
 	is_action_double_tapped: (action: string, seconds: number?) -> (boolean),
 	-- True in the one tick in which a press of an input action has lasted for some seconds, 0.5 unless given.
@@ -289,6 +297,8 @@ declare Input: {
 	set_bindings: (action: string, keys: { any }, negative: { any }?) -> (),
 	-- Sets how far a stick or a trigger goes before the value of an input action leaves 0, up to 0.95.
 	set_dead_zone: (action: string, share: number) -> (),
+	-- The number of the first player who pressed a key or a button during this tick, or -1.
+	who_pressed: (key: string) -> (number),
 }
 
 declare Material: {
@@ -317,7 +327,7 @@ declare Math: {
 	dot: (x1: number?, y1: number?, x2: number?, y2: number?) -> (number),
 	-- How long a vector is.
 	length: (x: number?, y: number?) -> (number),
-	-- a where t is 0, b where it is 1, and a blend between.
+	-- a where t is 0, b where it is 1, and a blend between. With no curve to follow, the ease curve is linear.
 	lerp: (a: number, b: number, t: number, ease: ("linear" | "in" | "out" | "inOut" | "curve")?) -> (number),
 	-- A vector's direction, at length 1, or 0 if it has none.
 	normalize: (x: number?, y: number?) -> (number, number),

@@ -1,7 +1,7 @@
 //! Saves, uploads and play go on without a pause while one process after another is killed.
 
-use crate::sessions::Game;
 use crate::fixtures::{first_game, get, key, large_game, mark, marks, path_of, png, succeed};
+use crate::sessions::Game;
 use crate::stores::Store;
 use futures_util::future::join_all;
 use pinwheel_e2e::{Studio, wait_for, wait_until};
@@ -131,7 +131,8 @@ async fn check_nothing_is_lost(studio: &Studio, trouble: impl AsyncFnOnce(&Work)
         trouble(&work).await;
         work.is_over.set(true);
     };
-    let (small, large, saves, uploads, steps, ()) = tokio::join!(editing(0), editing(1), saving, uploading, playing, troubling);
+    let (small, large, saves, uploads, steps, ()) =
+        tokio::join!(editing(0), editing(1), saving, uploading, playing, troubling);
 
     studio.wait_until_ready().await;
     assert!(work.failures.get() > 0, "no request met an outage");

@@ -82,7 +82,8 @@ impl World {
             let lasting = take(&mut self.state.lasting);
             let (hash, bytes) = (self.hash(), postcard::to_stdvec(&self.state));
             self.state.lasting = lasting;
-            let (Checkpoints { saved, pages, .. }, bytes) = (&mut self.state.lasting.checkpoints, bytes.map_err(damaged)?);
+            let (Checkpoints { saved, pages, .. }, bytes) =
+                (&mut self.state.lasting.checkpoints, bytes.map_err(damaged)?);
             let page = Page::of_bytes(&bytes)?;
             saved.extend(to_save.iter().map(|name| (name.clone(), (hash, bytes.len()))));
             pages.extend(to_save.into_iter().map(|name| (name, page.clone())));

@@ -57,7 +57,8 @@ impl PackedWorld {
             size_of_val(&pages[..]) + own.map(|(_, page)| page.0.len()).sum::<usize>()
         };
         let is_shared = |page: &Page| earlier.is_some_and(|it| it.checkpoints.values().any(|known| known.is(page)));
-        let checkpoints: usize = self.checkpoints.values().filter(|page| !is_shared(page)).map(|page| page.0.len()).sum();
+        let checkpoints: usize =
+            self.checkpoints.values().filter(|page| !is_shared(page)).map(|page| page.0.len()).sum();
         self.rest.0.len() + checkpoints + self.columns.iter().enumerate().map(of_column).sum::<usize>()
     }
 }

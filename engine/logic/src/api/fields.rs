@@ -78,7 +78,9 @@ fn with_objects(project: &Project, variable: &Variable, mut value: Value) -> Val
     let is_table = value.fields().is_some() || value == Vec::new().into();
     for field in shape_of(project, variable).iter().filter(|_| is_table) {
         match value.field(&field.name).cloned() {
-            Some(own) if field.kind == ValueKind::Struct => value.set_field(&field.name, with_objects(project, field, own)),
+            Some(own) if field.kind == ValueKind::Struct => {
+                value.set_field(&field.name, with_objects(project, field, own))
+            }
             None if field.kind == ValueKind::Object => value.set_field(&field.name, Value::object(None)),
             _ => {}
         }

@@ -186,7 +186,8 @@ impl Function {
             |all: &[Parameter], word: &str| read_word(word, |key| all.iter().find(|own| own.key == key).cloned());
         let parameters = Vec::from_iter(words.iter().map(|word| among(&inputs, word)));
         let is_open = |input: &Parameter| {
-            parameters.iter().all(|own| own.key != input.key) && fixed.iter().all(|(key, text)| *key != input.key || *text == PRESET)
+            parameters.iter().all(|own| own.key != input.key)
+                && fixed.iter().all(|(key, text)| *key != input.key || *text == PRESET)
         };
         let options = inputs
             .iter()

@@ -11,6 +11,7 @@
 //! | What it runs | Is |
 //! |---|---|
 //! | `node key:value` | A node, with some inputs or settings fixed |
+//! | `node key:true?` | The same, with a switch that is on unless the last table says otherwise |
 //! | `node > a b` | The same, giving these outputs rather than all |
 //! | `node > hit? {shown=port}` | The same, giving a table, or nil unless the first output holds |
 //! | `get a b`, `set` | Reads these properties, or writes those of the signature |

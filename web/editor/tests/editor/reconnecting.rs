@@ -26,7 +26,7 @@ fn told(desk: &mut Desk) -> Vec<String> {
                 input::Kind::Key(key) => Some(format!("{} {key}", sent.sequence)),
                 _ => None,
             },
-            Kind::Edit(edit) if let Some(run_edit::Kind::EditJson(json)) = &edit.kind => Some(format!(
+            Kind::Edit(ref edit) if let Some(run_edit::Kind::EditJson(json)) = &edit.kind => Some(format!(
                 "{} {}",
                 edit.sequence,
                 serde_json::from_str::<serde_json::Value>(json).ok()?["name"].as_str()?
