@@ -15,10 +15,12 @@ pub fn add_tone(game: &mut Builder, name: &str, hertz: f64, seconds: f64) -> Id 
 }
 
 impl User {
-    /// In this page, and in those that follow.
+    /// Reloads the page, as its content security policy would refuse the recorder's worklet.
     pub async fn open_ears(&self) {
         let source = format!("{{ {} }}", include_str!("ears.js"));
-        self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source, "runImmediately": true })).await;
+        self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await;
+        self.call("Page.setBypassCSP", json!({ "enabled": true })).await;
+        self.reload_with("").await;
     }
 
     /// Each is a frequency, and its amplitude on the left and on the right, in hundredths.

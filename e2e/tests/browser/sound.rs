@@ -120,9 +120,8 @@ async fn a_loop_waits_for_late_bytes_and_a_stop_wins_over_them() {
         ("S", "stop_sound sound:@Mid"),
     ]))
     .await;
-    user.open_ears().await;
     user.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": SLOW_NETWORK })).await;
-    user.reload_with("").await;
+    user.open_ears().await;
     user.click("button|Play").await;
     for key in ["a", "b", "c", "s"] {
         strike(&user, key).await;

@@ -65,7 +65,12 @@ fn the_released_games_play_without_a_complaint() {
         std::fs::write(dir.path().join("game.json"), read(&released(&format!("format-1/{name}.json.gz")))).unwrap();
         let flags = ["run", "game.json", "--frames", "300", "--inputs", "keys.jsonl"];
         let output = pinwheel(&flags).current_dir(&dir).output().unwrap();
-        assert_eq!((output.status.success(), &*String::from_utf8_lossy(&output.stderr)), (true, ""), "{name}");
+        let console = String::from_utf8_lossy(&output.stderr);
+        // The JSON comes without its fonts.
+        assert!(
+            output.status.success() && console.lines().all(|line| line.contains("uses fonts/")),
+            "{name}: {console}"
+        );
     }
 }
 

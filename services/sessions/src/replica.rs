@@ -116,6 +116,8 @@ impl Replica {
         let crashes = part(CRASHES).first().copied().unwrap_or_default() + u8::from(!old.holder.is_empty());
         let (recipe, position) = match recorder::read_glance(&(part(RECIPE), part(crate::ledger::JOURNAL))) {
             Ok(read) => read,
+            // A full Redis took its lease only.
+            Err(_) if record.is_empty() && ledger.has_expiring_leases() => return ledger.erase(&id, &old).await,
             Err(_) if record.is_empty() => return Ok(()),
             Err(error) => return ledger.bury(&id, &old, &error).await,
         };

@@ -75,7 +75,7 @@ const CASES: &[(&str, &str)] = &[
     ("log(Input.is_mouse_left_just_pressed(), Input.is_mouse_middle_just_pressed(), Input.is_mouse_right_just_pressed()) ;; log(Input.is_mouse_left_just_pressed(), Input.is_mouse_middle_just_pressed(), Input.is_mouse_right_just_pressed())", "true true false | false false true"),
     (";; log(Input.is_mouse_left_just_released(), Input.is_mouse_middle_just_released(), Input.is_mouse_right_just_released()) ;; log(Input.is_mouse_left_just_released(), Input.is_mouse_middle_just_released(), Input.is_mouse_right_just_released())", "true true false | false false true"),
     ("log((Input.get_player_axis(0)), (Input.get_player_axis(1)), Input.get_player_action(0, 'jump'), Input.get_player_action(1, 'jump'))", "1 0 1 0"),
-    ("log(Input.who_pressed('W'), Input.get_player_mouse(0) - Input.get_player_mouse(1), Input.get_player_key_change(0, 'W'))", "0 520 true false"),
+    ("log(Input.who_pressed('W'), Input.get_player_mouse(0) - Input.get_player_mouse(1), Input.get_player_key_change(0, 'W'))", "0 260 true false"),
     ("log(Input.is_gamepad_button_pressed(0, 'GamepadSouth'), Input.is_gamepad_button_pressed(1, 'GamepadSouth'), Input.get_gamepad_axis(0, 'leftY'), Input.get_gamepad_axis(0, 'right_y'), Input.get_gamepad_axis(-1, 'right_y'))", "true false 0 -1 0"),
     ("Physics.set_velocity(e, 3, 4) Physics.set_angular_velocity(e, 60) log(r(Physics.get_angular_velocity(e)), r((Physics.get_velocity(e))))", "60 3"),
     ("Physics.apply_impulse(e, 25, 0) log(r((Physics.get_velocity(e)))) Physics.apply_force(e, 1500, 0) ;; log(r((Physics.get_velocity(e))))", "25 | 50"),

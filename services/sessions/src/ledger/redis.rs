@@ -66,6 +66,11 @@ script!(
      end"
 );
 script!(
+    CLAIM,
+    "even_if_full()
+     if redis.call('EXISTS', erased) == 0 then redis.call('HSETNX', leases, ARGV[1], ARGV[2]) end"
+);
+script!(
     WRITE,
     "local lease = redis.call('HGET', leases, ARGV[1])
      if (lease and lease ~= ARGV[2]) or redis.call('EXISTS', erased) == 1 then return 2 end
@@ -158,7 +163,12 @@ impl Redis {
                 };
             }
         });
-        Ok(match outcome.await? {
+        let outcome = outcome.await;
+        if outcome.as_ref().is_err_and(|error| error.code == Code::Io) {
+            // Without a record it cannot be resumed, but without a lease no other replica could find it.
+            let () = self.run(&CLAIM, id, |call| _ = call.arg((id, lease.text()))).await?;
+        }
+        Ok(match outcome? {
             0u8 => Written::Whole,
             1 => Written::Behind,
             _ => Written::Fenced,
