@@ -20,7 +20,7 @@ fn entity(_: &Lua, index: f64) -> mlua::Result<Value> {
     })
 }
 
-/// Answers true. On an error the columns are as they were.
+/// Answers true.
 pub fn update(frame: &mut Frame, module: &Module, function: usize, batch: &mut Batch) -> mlua::Result<Value> {
     let (vm, project) = (frame.vm, frame.project);
     let (lua, Running { host, this, script, dt, .. }) = (&vm.lua, frame.running("update")?);
@@ -31,7 +31,8 @@ pub fn update(frame: &mut Frame, module: &Module, function: usize, batch: &mut B
     groups.iter().try_for_each(|group| query.set(*group, lua.create_table()?))?;
 
     let (mut spare, mut lent) = (module.buffers.take(), Vec::new());
-    for (column, numbers) in module.outline.columns.iter().flatten().zip(&mut batch.columns) {
+    let columns = batch.columns.iter().zip(&mut batch.results);
+    for (column, (numbers, result)) in module.outline.columns.iter().flatten().zip(columns) {
         let Some(numbers) = numbers else { continue };
         let bytes = bytemuck::cast_slice::<f64, u8>(numbers);
         let buffer = spare.pop().filter(|buffer| buffer.len() == bytes.len());
@@ -44,13 +45,14 @@ pub fn update(frame: &mut Frame, module: &Module, function: usize, batch: &mut B
             ColumnRole::State(_) => (3, true),
         };
         query.get::<mlua::Table>(groups[group])?.set(&*column.name, &buffer)?;
-        lent.push((buffer, is_written.then_some(numbers)));
+        lent.push((buffer, is_written.then_some(result)));
     }
     let running = Running { host: &mut **host, this: *this, script: *script, dt: *dt, rows: Some(&batch.rows) };
     let mut frame = Frame { vm, project, running: Some(running) };
     lend(&mut frame, || module.functions[function].call::<()>((context, query)))?;
-    for (buffer, numbers) in &mut lent {
-        if let Some(numbers) = numbers {
+    for (buffer, result) in &mut lent {
+        if let Some(numbers) = result {
+            numbers.resize(batch.rows.entities.len(), 0.0);
             buffer.clone().cursor().read_exact(bytemuck::cast_slice_mut(numbers))?;
         }
     }

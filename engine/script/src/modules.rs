@@ -1,7 +1,7 @@
 //! Loading a script: its top level runs once, and all that it leaves behind is frozen.
 
 use crate::places::Place;
-use crate::raw::{Meter, lend};
+use crate::raw::{Meter, compile_natively, lend};
 use crate::vm::{Frame, MAX_STEPS, Vm};
 use crate::{header, sandbox};
 use mlua::{Buffer, Function, RegistryKey, Table, Value};
@@ -136,6 +136,9 @@ impl Vm {
         };
         finish().map_err(explain)?;
         self.freeze(number, &environment, &returned)?;
+        if let Some(update) = functions.get("update").filter(|_| header.columns.is_some()) {
+            compile_natively(&self.lua, update).map_err(explain)?;
+        }
         let (names, functions): (_, Vec<_>) = functions.into_iter().unzip();
         let keys = functions.iter().map(|function| self.lua.create_registry_value(function));
         let keys = keys.collect::<mlua::Result<_>>().map_err(explain)?;

@@ -32,6 +32,8 @@ pub fn compile(source: &str) -> Result<Vec<u8>, (usize, String)> {
     }
     // Calls of a built-in function would bypass what replaces it. Level 2 keeps the names of upvalues.
     let replaced = UNARY.iter().map(|(name, _)| name).chain(BINARY.iter().map(|(name, _)| name)).chain(&["log"]);
+    // In machine code, lerp would round once or twice depending on the processor.
+    let replaced = replaced.chain(&["lerp"]);
     let builtins = replaced.map(|name| format!("math.{name}")).chain(["setmetatable".into(), "vector.create".into()]);
     let compiler = Compiler::new().set_debug_level(2).add_mutable_global("self").set_disabled_builtins(builtins);
     compiler.compile(source).map_err(|error| {

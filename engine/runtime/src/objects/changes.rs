@@ -22,6 +22,16 @@ pub(super) enum Mark {
     Moved,
 }
 
+impl Changes {
+    #[inline]
+    pub(super) fn note_move(&mut self, index: u32) {
+        if self.marks[index as usize] == Mark::Still {
+            self.marks[index as usize] = Mark::Moved;
+            self.moved.push(index);
+        }
+    }
+}
+
 impl Objects {
     fn is_part(&self, index: u32) -> bool {
         let asset_type = self.record(index).asset_type;
@@ -35,10 +45,7 @@ impl Objects {
 
     #[inline]
     pub fn note_move(&mut self, index: u32) {
-        if self.changes.marks[index as usize] == Mark::Still {
-            self.changes.marks[index as usize] = Mark::Moved;
-            self.changes.moved.push(index);
-        }
+        self.changes.note_move(index);
     }
 
     /// For an object that came, is about to go, was switched, has another parent, or `has_new_values`.

@@ -49,7 +49,7 @@ impl<T> Column<T> {
 
     /// Quicker than indexing where the slots are near each other.
     #[inline]
-    pub fn change_at<U>(&mut self, changes: impl Iterator<Item = (usize, U)>, change: impl Fn(&mut T, U)) {
+    pub fn change_at<U>(&mut self, changes: impl Iterator<Item = (usize, U)>, mut change: impl FnMut(&mut T, U)) {
         let values = self.values.as_mut_slice();
         self.written.get_mut().lately.insert_all(changes.map(|(slot, given)| {
             change(&mut values[slot], given);

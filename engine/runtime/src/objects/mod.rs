@@ -14,7 +14,7 @@ pub(crate) use index::Index;
 pub(crate) use slots::Slots;
 pub(crate) use template::Templates;
 
-use cells::Cells;
+pub(crate) use cells::Cells;
 use column::Column;
 use pinwheel_geometry::{DVec2, DVec3, Pose, Transform, wrap_degrees};
 use pinwheel_logic::bounded_coordinate;
@@ -336,14 +336,27 @@ impl Objects {
     /// Logic often places an object every tick, as when a camera follows; only a longer jump is a cut.
     #[inline]
     pub fn teleport(&mut self, index: u32, position: DVec3) {
-        const LONGEST_GLIDE: f64 = 64.0;
         let old = self.positions[index as usize];
         let new = bounded(position, old);
-        if new.truncate().distance_squared(old.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE {
+        if is_jump(old, new) {
             self.cuts[index as usize] = self.cuts[index as usize].wrapping_add(1);
         }
         self.positions[index as usize] = new;
         self.note_move(index);
+    }
+
+    /// The same for many. `place` gets where an object is, and what came with its slot.
+    #[inline]
+    pub fn teleport_each<T>(&mut self, slots: impl Iterator<Item = (u32, T)>, place: impl Fn(DVec3, T) -> DVec3) {
+        let (cuts, changes) = (&mut self.cuts, &mut self.changes);
+        let slots = slots.map(|(slot, given)| (slot as usize, (slot, given)));
+        self.positions.change_at(slots, |position, (slot, given)| {
+            let new = bounded(place(*position, given), *position);
+            if is_jump(std::mem::replace(position, new), new) {
+                cuts[slot as usize] = cuts[slot as usize].wrapping_add(1);
+            }
+            changes.note_move(slot);
+        });
     }
 
     #[inline]
@@ -432,6 +445,12 @@ pub(crate) fn live_values(object: &ResolvedObject, find: &dyn Fn(&str) -> Option
         true => object.values.iter().map(|value| brought_to_life(value, find)).collect(),
         false => object.values.clone(),
     }
+}
+
+#[inline]
+fn is_jump(from: DVec3, to: DVec3) -> bool {
+    const LONGEST_GLIDE: f64 = 64.0;
+    to.truncate().distance_squared(from.truncate()) > LONGEST_GLIDE * LONGEST_GLIDE
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use super::{Outline, Task, Turn};
 use crate::host::Context;
-use pinwheel_geometry::DVec3;
+use crate::objects::Cells;
 use pinwheel_logic::api::{read_field, write_field};
 use pinwheel_logic::{NamedValue, Scene, finite};
 use pinwheel_model::{Handle, Id, Result, Value, ValueKind, Variable};
@@ -30,6 +30,8 @@ pub struct Batch {
     pub rows: Rows,
     /// In the order of the outline. `None` for an optional column that they lack.
     pub columns: Vec<Option<Vec<f64>>>,
+    /// What the call has left in each column that it may write.
+    pub results: Vec<Vec<f64>>,
 }
 
 /// In hierarchy order.
@@ -38,6 +40,19 @@ pub struct Rows {
     pub instances: Vec<Handle>,
     /// Their owners.
     pub entities: Vec<Handle>,
+    /// Where the cells of each instance begin, with the layout version for which that holds.
+    first_cells: (Option<u64>, Vec<u32>),
+}
+
+impl Rows {
+    fn first_cells(&mut self, cells: &Cells) -> &[u32] {
+        let (version, starts) = &mut self.first_cells;
+        if version.replace(cells.layout_version()) != *version {
+            starts.clear();
+            starts.extend(self.instances.iter().map(|instance| cells.start_of(instance.index) as u32));
+        }
+        starts
+    }
 }
 
 enum Source {
@@ -53,8 +68,6 @@ pub(super) struct Groups {
     members: Vec<Handle>,
     sources: Vec<Source>,
     batches: Vec<Batch>,
-    /// The columns of a batch, as its call got them.
-    gathered: Vec<Option<Vec<f64>>>,
     /// The structure version that the batches were made for.
     made_for: Option<u64>,
 }
@@ -120,10 +133,10 @@ impl Groups {
             for (source, numbers) in self.sources.iter().zip(&mut batch.columns) {
                 if let Some(numbers) = numbers {
                     numbers.clear();
-                    source.gather(context, declared, &batch.rows, numbers);
+                    source.gather(context, declared, &mut batch.rows, numbers);
                 }
             }
-            self.gathered.clone_from(&batch.columns);
+            batch.results.resize(columns.len(), Vec::new());
             let instances = &batch.rows.instances;
             let since = |&instance: &Handle| context.since_update(instance, declared.len(), outline);
             let timed = instances.iter().take(if outline.interval == 1 { 1 } else { usize::MAX });
@@ -134,11 +147,11 @@ impl Groups {
             }
             let mut axes = [None; 3];
             for (index, (source, column)) in self.sources.iter().zip(columns).enumerate() {
-                let (Some(old), Some(new)) = (&self.gathered[index], &batch.columns[index]) else { continue };
+                let (Some(old), new) = (&batch.columns[index], &batch.results[index]) else { continue };
                 match (column.role, source) {
                     (ColumnRole::Read | ColumnRole::Optional, _) => {}
                     (_, Source::Axis(axis)) => axes[*axis] = Some(Outcome { old, new }),
-                    _ => source.scatter(context, declared, &batch.rows, Outcome { old, new }),
+                    _ => source.scatter(context, declared, &mut batch.rows, Outcome { old, new }),
                 }
             }
             place(context, &batch.rows.entities, axes);
@@ -162,7 +175,7 @@ impl Outcome<'_> {
     }
 
     #[inline]
-    fn changes(self, holders: &[Handle]) -> impl Iterator<Item = (Handle, f64)> {
+    fn changes<T: Copy>(self, holders: &[T]) -> impl Iterator<Item = (T, f64)> {
         let rows = holders.iter().zip(self.old.iter().zip(self.new));
         rows.filter(|(_, (old, new))| old != new).map(|(holder, (_, new))| (*holder, finite(*new)))
     }
@@ -170,42 +183,52 @@ impl Outcome<'_> {
 
 fn place(context: &mut Context, owners: &[Handle], axes: [Option<Outcome>; 3]) {
     let objects = &mut context.state.objects;
-    for (row, owner) in owners.iter().enumerate() {
-        let along = |axis: usize| axes[axis].and_then(|outcome| outcome.change(row));
-        let (x, y, z) = (along(0), along(1), along(2));
-        if x.is_some() || y.is_some() || z.is_some() {
-            let now = objects.positions[owner.index as usize];
-            objects.teleport(owner.index, DVec3::new(x.unwrap_or(now.x), y.unwrap_or(now.y), z.unwrap_or(now.z)));
-        }
+    // All but always x and y are both written, and z is not.
+    if let [Some(x), Some(y), None] = axes {
+        let rows = owners.iter().zip(x.old.iter().zip(x.new)).zip(y.old.iter().zip(y.new));
+        let moved = rows.filter(|((_, x), y)| x.0 != x.1 || y.0 != y.1).map(|((owner, x), y)| (owner.index, [x, y]));
+        return objects.teleport_each(moved, |now, [x, y]| {
+            now.with_x(if x.0 == x.1 { now.x } else { *x.1 }).with_y(if y.0 == y.1 { now.y } else { *y.1 })
+        });
     }
+    let changes = |(row, owner): (usize, &Handle)| (owner.index, axes.map(|axis| axis?.change(row)));
+    let moved = owners.iter().enumerate().map(changes).filter(|(_, changes)| *changes != [None; 3]);
+    objects.teleport_each(moved, |now, new| std::array::from_fn(|axis| new[axis].unwrap_or(now[axis])).into());
 }
 
 impl Source {
-    fn gather(&self, context: &Context, declared: &[Variable], rows: &Rows, numbers: &mut Vec<f64>) {
-        let (objects, instances, owners) = (&context.state.objects, rows.instances.iter(), rows.entities.iter());
+    fn gather(&self, context: &Context, declared: &[Variable], rows: &mut Rows, numbers: &mut Vec<f64>) {
+        let objects = &context.state.objects;
         match self {
-            Self::Cell(cell) => numbers.extend(instances.map(|instance| match objects.cells[instance.index][*cell] {
-                Value::Number(number) => number,
-                _ => 0.0,
-            })),
-            Self::Axis(axis) => numbers.extend(owners.map(|owner| objects.positions[owner.index as usize][*axis])),
-            Self::Field(name, initial) => numbers.extend(instances.map(|instance| {
+            Self::Cell(cell) => {
+                let cells = &objects.cells.all()[*cell..];
+                let number =
+                    |start: &u32| if let Value::Number(number) = cells[*start as usize] { number } else { 0.0 };
+                numbers.extend(rows.first_cells(&objects.cells).iter().map(number));
+            }
+            Self::Axis(axis) => {
+                let (positions, axis) = (objects.positions.as_slice(), *axis);
+                numbers.extend(rows.entities.iter().map(|owner| positions[owner.index as usize].as_ref()[axis]));
+            }
+            Self::Field(name, initial) => numbers.extend(rows.instances.iter().map(|instance| {
                 match read_field(declared, &objects.cells[instance.index], name) {
                     Value::Null => *initial,
                     value => value.number(),
                 }
             })),
             Self::Named(name) => {
-                numbers.extend(owners.map(|owner| name.get(context, *owner).unwrap_or_default().number()))
+                numbers.extend(rows.entities.iter().map(|owner| name.get(context, *owner).unwrap_or_default().number()))
             }
         }
     }
 
-    fn scatter(&self, context: &mut Context, declared: &[Variable], rows: &Rows, outcome: Outcome) {
+    fn scatter(&self, context: &mut Context, declared: &[Variable], rows: &mut Rows, outcome: Outcome) {
         match self {
             Self::Cell(cell) => {
-                for (instance, number) in outcome.changes(&rows.instances) {
-                    if let Value::Number(old) = &mut context.state.objects.cells[instance.index][*cell] {
+                let cells = &mut context.state.objects.cells;
+                let (starts, cells) = (rows.first_cells(cells), &mut cells.all_mut()[*cell..]);
+                for (start, number) in outcome.changes(starts) {
+                    if let Value::Number(old) = &mut cells[start as usize] {
                         *old = number;
                     }
                 }

@@ -2,11 +2,13 @@
 
 mod entrance;
 mod meter;
+mod native;
 mod stack;
 mod upvalues;
 
 pub use entrance::Entrance;
 pub use meter::{ACTIVITY, Meter, instrument};
+pub use native::compile_natively;
 pub use stack::{Progress, Shortcut, Stack, with_shortcut};
 pub use upvalues::{changed_upvalues, set_upvalue, upvalue};
 

@@ -127,3 +127,23 @@ fn an_object_joins_a_batch_as_soon_as_its_shader_gives_it_the_column() {
     key(&mut world, "Space", true);
     assert_eq!(heard(&mut world, 1), "2");
 }
+
+/// A batch's update is machine code, and any other is interpreted.
+#[test]
+fn a_batch_works_out_the_same_numbers_and_meets_the_same_errors_as_any_script() {
+    let sums = "local sum = 0
+        for i = 1, 2000 do
+            local x = math.random() * 200 - 100
+            sum = sum * 0.5 + math.lerp(x, i / 7, x / 3) + x % 0.7 + x // 0.3 + x ^ 2 + math.abs(x) ^ 0.5 + x / 10
+                + math.round(x) + math.clamp(x, -3, 3) + math.min(x, 0.1) + math.sin(x) + math.deg(x) + math.sign(x)
+                + bit32.bxor(i * 77777, x) + math.fmod(x, 1.3)
+            if i % 100 == 0 then log(string.format('%.17g', sum)) end
+        end";
+    let faults = ["buffer.readf64(buffer.create(8), 1)", "local t = nil log(t.x)", "while true do end", "update()"];
+    for body in faults.into_iter().chain([sums]) {
+        let [plain, batch] = ["", "system = { query = { write = { 'x' } } }"]
+            .map(|header| prints(&format!("{header} function update()\n{body} end"), 1));
+        assert_eq!(batch, plain);
+        assert_eq!(plain.starts_with("E_SCRIPT_"), body != sums, "{plain}");
+    }
+}
