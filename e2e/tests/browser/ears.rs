@@ -21,6 +21,7 @@ impl User {
         self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await;
         self.call("Page.setBypassCSP", json!({ "enabled": true })).await;
         self.reload_with("").await;
+        self.expect_backend(pinwheel_e2e::Backend::WebGl2).await;
     }
 
     /// Each is a frequency, and its amplitude on the left and on the right, in hundredths.
