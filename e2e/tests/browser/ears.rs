@@ -1,5 +1,6 @@
 //! Listening to the samples that a page renders.
 
+use crate::driver::Backend;
 use crate::studio::User;
 use pinwheel_examples::Builder;
 use pinwheel_model::Id;
@@ -21,7 +22,7 @@ impl User {
         self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await;
         self.call("Page.setBypassCSP", json!({ "enabled": true })).await;
         self.reload_with("").await;
-        self.expect_backend(pinwheel_e2e::Backend::WebGl2).await;
+        self.expect_backend(Backend::WebGl2).await;
     }
 
     /// Each is a frequency, and its amplitude on the left and on the right, in hundredths.
