@@ -6,6 +6,7 @@ pub mod driver;
 mod process;
 mod studio;
 
+pub use compose::Compose;
 pub use process::{Process, is_running};
 pub use studio::Studio;
 

@@ -2,7 +2,7 @@
 
 use crate::driver::Backend;
 use crate::studio::*;
-use pinwheel_e2e::Studio;
+use pinwheel_e2e::{Compose, Studio};
 use pinwheel_geometry::dvec2;
 
 /// The picture is white above and grey below, and the shader multiplies it by orange.
@@ -28,6 +28,9 @@ async fn on_the_compose_stack() {
 
 async fn make_and_play(studio: Studio, backend: Backend) {
     let user = User::at_home(studio, backend).await;
+    if user.studio.token().is_some() {
+        user.fill("input|Token", Compose::TOKEN).await;
+    }
     user.bounds(".example").await;
     user.keep_screenshot("home").await;
     user.fill("input|Project name", "Falling").await;
