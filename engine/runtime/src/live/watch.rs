@@ -51,6 +51,8 @@ impl World {
     pub fn watch(&mut self, graph: Option<Id>, object: Option<Id>) {
         if (&self.watch.graph, &self.watch.object) != (&graph, &object) {
             self.probe(Probes { traced: graph.clone(), ..self.behaviors.runner.programs.probes.clone() });
+            // What other instances did would pass for this one's.
+            self.behaviors.runner.programs.compiled.iter_mut().for_each(|compiled| compiled.machine.trace.fill(None));
             self.watch = Watch { graph, object, seen_version: None };
         }
     }

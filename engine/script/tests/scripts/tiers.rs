@@ -137,7 +137,7 @@ fn a_batch_works_out_the_same_numbers_and_meets_the_same_errors_as_any_script() 
             sum = sum * 0.5 + math.lerp(x, i / 7, x / 3) + x % 0.7 + x // 0.3 + x ^ 2 + math.abs(x) ^ 0.5 + x / 10
                 + math.round(x) + math.clamp(x, -3, 3) + math.min(x, 0.1) + math.sin(x) + math.deg(x) + math.sign(x)
                 + bit32.bxor(i * 77777, x) + math.fmod(x, 1.3)
-            if i % 100 == 0 then log(string.format('%.17g', sum)) end
+            if i % 100 == 0 then log(string.format('%.17g %.17g', sum, math.lerp(x, i / 7, x / 3))) end
         end";
     let faults = ["buffer.readf64(buffer.create(8), 1)", "local t = nil log(t.x)", "while true do end", "update()"];
     for body in faults.into_iter().chain([sums]) {
