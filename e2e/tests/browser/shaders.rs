@@ -102,6 +102,13 @@ async fn new_particles_are_scrubbed_in_their_tab_placed_and_played() {
         };
         user.until(look).await
     };
+    // A slider reports no move to where its thumb has just got by itself, so the first one may not hold the clock.
+    user.until(async || {
+        slide(&user, "input|Time", false).await;
+        let is_held = user.eval("all('.graph-preview button|Run').length").await == 1;
+        is_held.then_some(()).ok_or("the clock runs on".to_owned())
+    })
+    .await;
     let mut pictures = Vec::new();
     for to_the_end in [false, true, false, true] {
         slide(&user, "input|Time", to_the_end).await;
